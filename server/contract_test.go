@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"github.com/minesweeper/minesweeper/server/internal/pgtest"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 // promises are those of the contract. Each holds for any deployment.

@@ -11,8 +11,8 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/consistency"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/consistency"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func TestAGameGoesOnAfterARestart(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 // A badRequest is a request in text format, the field at fault, and what the message

@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func TestMaxCells(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/pgtest"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func TestMigrateStoreThereAndBack(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func gameToItsEnd(t *testing.T, c servertest.Client) {

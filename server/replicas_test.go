@@ -9,9 +9,9 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/consistency"
-	"github.com/minesweeper/minesweeper/server/internal/pgtest"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/consistency"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 const listeners = `FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%'`

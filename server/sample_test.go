@@ -13,9 +13,9 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/pgtest"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
 	"github.com/minesweeper/minesweeper/server/internal/store"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 // Each format has a folder in testdata, which never changes: an embedded store, the

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func replayFromAnyVersion(t *testing.T, c servertest.Client) {

@@ -12,8 +12,8 @@ import (
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/api"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
 	"github.com/minesweeper/minesweeper/server/internal/store"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func TestMain(m *testing.M) {

@@ -17,7 +17,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
-	"github.com/minesweeper/minesweeper/server/internal/store/storetest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/storetest"
 )
 
 var quiet = slog.New(slog.DiscardHandler)

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/minesweeper/minesweeper/server/internal/pgtest"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
 	"github.com/minesweeper/minesweeper/server/internal/store"
-	"github.com/minesweeper/minesweeper/server/internal/store/storetest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/storetest"
 )
 
 var quiet = slog.New(slog.DiscardHandler)

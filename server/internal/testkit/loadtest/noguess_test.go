@@ -8,7 +8,7 @@ import (
 	"time"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 // BenchmarkNoGuess deals one board at a time through GenerateBoard, and with Simon

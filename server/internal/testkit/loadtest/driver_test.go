@@ -3,7 +3,7 @@ package loadtest
 import (
 	"testing"
 
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }

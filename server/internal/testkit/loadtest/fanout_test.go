@@ -9,7 +9,7 @@ import (
 	"time"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 // BenchmarkFanOut counts the updates that reach a game's watchers while one player

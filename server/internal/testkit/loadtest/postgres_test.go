@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/minesweeper/minesweeper/server/internal/pgtest"
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 func twoReplicas(b *testing.B, database string) (first, second *servertest.Server) {

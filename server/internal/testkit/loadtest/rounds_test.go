@@ -9,7 +9,7 @@ import (
 
 	"google.golang.org/grpc"
 
-	"github.com/minesweeper/minesweeper/server/internal/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 // Each benchmark runs its own rounds, so use -benchtime 1x.
@@ -82,5 +82,5 @@ func driven(b *testing.B, name string, batch int, servers ...*servertest.Server)
 }
 
 func startNoop(b *testing.B, flags ...string) *servertest.Server {
-	return servertest.StartProgram(b, "server/internal/loadtest/noop", flags...)
+	return servertest.StartProgram(b, "server/internal/testkit/loadtest/noop", flags...)
 }
