@@ -47,7 +47,7 @@ type Analysis struct {
 // The error is an [*engine.FieldError] for malformed input, or matches
 // [ErrImpossible], [ErrTooHard] or the error of ctx.
 func Analyze(ctx context.Context, board []string, mines int) (Analysis, error) {
-	p, c, err := survey(ctx, board, mines)
+	p, c, err := parseAndCount(ctx, board, mines)
 	if err != nil {
 		return Analysis{}, err
 	}
@@ -60,18 +60,18 @@ func Analyze(ctx context.Context, board []string, mines int) (Analysis, error) {
 	return a, nil
 }
 
-// survey reads a position and counts its layouts.
-func survey(ctx context.Context, board []string, mines int) (*position, *census, error) {
+// parseAndCount reads a position and counts its layouts.
+func parseAndCount(ctx context.Context, board []string, mines int) (*position, *counter, error) {
 	p, err := parse(board, mines)
 	if err != nil {
 		return nil, nil, err
 	}
-	c := new(census)
-	return p, c, c.take(p, newBudget(ctx, oddsSteps))
+	c := new(counter)
+	return p, c, c.count(p, newBudget(ctx, oddsSteps))
 }
 
 // report lists the odds of every hidden cell.
-func report(p *position, c *census, mines int) Analysis {
+func report(p *position, c *counter, mines int) Analysis {
 	a := Analysis{InteriorCells: c.interiorCells, InteriorProbability: c.interiorProbability}
 	deducedMines := mines - p.mines
 	a.Safe = slices.Grow(a.Safe, len(p.safe))

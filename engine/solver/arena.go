@@ -17,8 +17,8 @@ func (a *arena) reset(n int) {
 	}
 }
 
-// take returns n zero weights, which last until the next reset.
-func (a *arena) take(n int) []weight {
+// alloc returns n zero weights, which last until the next reset.
+func (a *arena) alloc(n int) []weight {
 	if len(a.block)+n > cap(a.block) {
 		a.block = make([]weight, 0, max(n, min(2*cap(a.block), maxBlock)))
 	}

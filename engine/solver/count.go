@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// A census counts the layouts that fit a position, and finds each cell's chance
+// A counter counts the layouts that fit a position, and finds each cell's chance
 // of a mine. Its memory is reused from one position to the next.
-type census struct {
+type counter struct {
 	frontier
 	layouts             weight
 	interiorCells       int // undecided cells that touch no clue
@@ -26,37 +26,37 @@ type tally struct {
 	ways   []weight
 }
 
-// nothing is the tally of no cells at all.
-var nothing = tally{ways: []weight{one}}
+// emptyTally is the tally of no cells at all.
+var emptyTally = tally{ways: []weight{one}}
 
 // A join is the tally of a run of parts, as a node of a balanced binary tree.
 // Joining part by part would take memory quadratic in the frontier.
 type join struct {
 	tally
-	left, right int // the halves, in census.joins; unset for a single part
+	left, right int // the halves, in counter.joins; unset for a single part
 }
 
-// A misfit says why no layout fits a position. Looking ahead meets many, so it
-// leaves the wording until that is asked for.
-type misfit struct {
+// An impossibleError says why no layout fits a position. Looking ahead meets
+// many, so the message is built only when it is asked for.
+type impossibleError struct {
 	p    *position
 	clue int // one of the clues that contradict each other; 0 if the mine total is at fault
 }
 
-func (m misfit) Unwrap() error { return ErrImpossible }
+func (e impossibleError) Unwrap() error { return ErrImpossible }
 
-func (m misfit) Error() string {
-	if m.clue == 0 {
+func (e impossibleError) Error() string {
+	if e.clue == 0 {
 		return fmt.Sprintf("%v: the mine total is too high or too low for the board", ErrImpossible)
 	}
-	at := m.p.locate(m.clue)
+	at := e.p.locate(e.clue)
 	return fmt.Sprintf("%v: the numbers at and near row %d, column %d cannot be met", ErrImpossible, at.Row, at.Col)
 }
 
-// take deduces what it can in p, and counts the rest.
-func (c *census) take(p *position, b *budget) error {
+// count deduces what it can in p, and counts the rest.
+func (c *counter) count(p *position, b *budget) error {
 	if broken, ok := p.deduce(); !ok {
-		return misfit{p, broken}
+		return impossibleError{p: p, clue: broken}
 	}
 	c.build(p)
 	c.interiorCells = p.undecided - c.cells
@@ -73,15 +73,15 @@ func (c *census) take(p *position, b *budget) error {
 	if err != nil {
 		return err
 	}
-	outside := c.fillInterior(c.joins[root].tally, p.mines)
+	outside := c.countInterior(c.joins[root].tally, p.mines)
 	if c.layouts.isZero() {
-		return misfit{p: p}
+		return impossibleError{p: p}
 	}
-	return c.spread(c.parts, root, outside, b)
+	return c.distribute(c.parts, root, outside, b)
 }
 
 // probability returns the chance of a mine in the undecided cell i.
-func (c *census) probability(i int) float64 {
+func (c *counter) probability(i int) float64 {
 	if g := c.groupOf(i); g != nil {
 		return g.probability
 	}
@@ -89,7 +89,7 @@ func (c *census) probability(i int) float64 {
 }
 
 // sweepParts splits the frontier into parts and tallies each.
-func (c *census) sweepParts(p *position, b *budget) error {
+func (c *counter) sweepParts(p *position, b *budget) error {
 	c.sweep.reset(&c.frontier, b)
 	c.parts = c.parts[:0]
 	for g := range c.groups {
@@ -101,7 +101,7 @@ func (c *census) sweepParts(p *position, b *budget) error {
 			return err
 		}
 		if len(part.tally.ways) == 0 {
-			return misfit{p, c.clues[c.groups[g].clues.items[0]].cell}
+			return impossibleError{p: p, clue: c.clues[c.groups[g].clues.items[0]].cell}
 		}
 		c.parts = append(c.parts, part)
 	}
@@ -109,32 +109,35 @@ func (c *census) sweepParts(p *position, b *budget) error {
 }
 
 // join tallies parts together, and returns the index of the result in c.joins.
-func (c *census) join(parts []part, b *budget) (int, error) {
+func (c *counter) join(parts []part, b *budget) (int, error) {
 	var j join
 	switch len(parts) {
 	case 0:
-		j.tally = nothing
+		j.tally = emptyTally
 	case 1:
 		j.tally = parts[0].tally
 	default:
-		var err error
-		if j.left, err = c.join(parts[:len(parts)/2], b); err != nil {
+		left, err := c.join(parts[:len(parts)/2], b)
+		if err != nil {
 			return 0, err
 		}
-		if j.right, err = c.join(parts[len(parts)/2:], b); err != nil {
+		right, err := c.join(parts[len(parts)/2:], b)
+		if err != nil {
 			return 0, err
 		}
-		if j.tally, err = c.convolve(c.joins[j.left].tally, c.joins[j.right].tally, b); err != nil {
+		both, err := c.convolve(c.joins[left].tally, c.joins[right].tally, b)
+		if err != nil {
 			return 0, err
 		}
+		j = join{tally: both, left: left, right: right}
 	}
 	c.joins = append(c.joins, j)
 	return len(c.joins) - 1, nil
 }
 
 // convolve tallies the pairs of one placement from x and one from y.
-func (c *census) convolve(x, y tally, b *budget) (tally, error) {
-	both := tally{x.fewest + y.fewest, c.arena.take(len(x.ways) + len(y.ways) - 1)}
+func (c *counter) convolve(x, y tally, b *budget) (tally, error) {
+	both := tally{fewest: x.fewest + y.fewest, ways: c.arena.alloc(len(x.ways) + len(y.ways) - 1)}
 	for k, ways := range x.ways {
 		if err := b.spend(len(y.ways)); err != nil {
 			return tally{}, err
@@ -144,11 +147,11 @@ func (c *census) convolve(x, y tally, b *budget) (tally, error) {
 	return both, nil
 }
 
-// fillInterior returns, for each entry of the frontier's tally, the ways to put
+// countInterior returns, for each entry of the frontier's tally, the ways to put
 // the remaining mines in the interior. It sets c.layouts and the interior's odds.
-func (c *census) fillInterior(t tally, mines int) []weight {
+func (c *counter) countInterior(t tally, mines int) []weight {
 	n := c.interiorCells
-	fills := c.arena.take(len(t.ways))
+	fills := c.arena.alloc(len(t.ways))
 	var ways weight
 	var o odds
 	for k := range fills {
@@ -168,9 +171,9 @@ func (c *census) fillInterior(t tally, mines int) []weight {
 	return fills
 }
 
-// spread hands down the tree, to each part, the ways to complete the board
+// distribute hands down the tree, to each part, the ways to complete the board
 // outside it, and so sets the probability of every group.
-func (c *census) spread(parts []part, at int, outside []weight, b *budget) error {
+func (c *counter) distribute(parts []part, at int, outside []weight, b *budget) error {
 	switch len(parts) {
 	case 0:
 		return nil
@@ -179,24 +182,24 @@ func (c *census) spread(parts []part, at int, outside []weight, b *budget) error
 		return nil
 	}
 	j, half := c.joins[at], len(parts)/2
-	outsideLeft, err := c.absorb(outside, c.joins[j.right].ways, b)
+	outsideLeft, err := c.marginalize(outside, c.joins[j.right].ways, b)
 	if err != nil {
 		return err
 	}
-	outsideRight, err := c.absorb(outside, c.joins[j.left].ways, b)
+	outsideRight, err := c.marginalize(outside, c.joins[j.left].ways, b)
 	if err != nil {
 		return err
 	}
-	if err := c.spread(parts[:half], j.left, outsideLeft, b); err != nil {
+	if err := c.distribute(parts[:half], j.left, outsideLeft, b); err != nil {
 		return err
 	}
-	return c.spread(parts[half:], j.right, outsideRight, b)
+	return c.distribute(parts[half:], j.right, outsideRight, b)
 }
 
-// absorb turns the ways to complete the board outside two halves into the ways
-// to complete it outside one, given the tally of the other.
-func (c *census) absorb(outside, other []weight, b *budget) ([]weight, error) {
-	ways := c.arena.take(len(outside) - len(other) + 1)
+// marginalize turns the ways to complete the board outside two halves into the
+// ways to complete it outside one, given the tally of the other.
+func (c *counter) marginalize(outside, other []weight, b *budget) ([]weight, error) {
+	ways := c.arena.alloc(len(outside) - len(other) + 1)
 	for k := range ways {
 		if err := b.spend(len(other)); err != nil {
 			return nil, err

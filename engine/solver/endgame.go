@@ -15,7 +15,7 @@ const (
 )
 
 // isEndgame reports whether a position is small enough for solveEndgame.
-func isEndgame(p *position, c *census) bool {
+func isEndgame(p *position, c *counter) bool {
 	return p.undecided <= maxEndgameCells && math.Round(c.layouts.over(one)) <= maxEndgameLayouts
 }
 
@@ -28,29 +28,29 @@ func (s cellSet) first() int { return bits.TrailingZeros64(uint64(s)) }
 // An endgame is a position with so few layouts that every line of play can be
 // searched. A layout is the set of undecided cells that hold mines.
 type endgame struct {
-	budget *budget
-	cells  []int                    // the undecided cells
-	around [maxEndgameCells]cellSet // the neighbours of each
-	quotas [maxEndgameCells][]quota // the clues that touch each
+	budget      *budget
+	cells       []int                         // the undecided cells
+	around      [maxEndgameCells]cellSet      // the neighbours of each
+	constraints [maxEndgameCells][]constraint // the clues that touch each
 
 	// layouts is a stack: all the layouts, then the subsets under search.
 	layouts []cellSet
-	solved  map[situation]int
+	solved  map[subsetKey]int
 }
 
-// A quota is a clue in an endgame.
-type quota struct {
+// A constraint is a clue in an endgame.
+type constraint struct {
 	cells cellSet
 	mines int
 }
 
-// A situation identifies a subset of the layouts: those that show the same
+// A subsetKey identifies a subset of the layouts: those that show the same
 // numbers as the subset's first layout on all the cells that are open.
-type situation struct{ open, first cellSet }
+type subsetKey struct{ open, first cellSet }
 
 // solveEndgame returns the guess that wins the most layouts with best play. No
 // cell of p may be safe.
-func solveEndgame(p *position, c *census, b *budget) (int, error) {
+func solveEndgame(p *position, c *counter, b *budget) (int, error) {
 	e := newEndgame(p, c, b)
 	if err := e.list(0, 0, p.mines); err != nil {
 		return 0, err
@@ -59,8 +59,8 @@ func solveEndgame(p *position, c *census, b *budget) (int, error) {
 	return e.cells[k], err
 }
 
-func newEndgame(p *position, c *census, b *budget) *endgame {
-	e := &endgame{budget: b, solved: make(map[situation]int)}
+func newEndgame(p *position, c *counter, b *budget) *endgame {
+	e := &endgame{budget: b, solved: make(map[subsetKey]int)}
 	// In the sweep's order, a choice that breaks a clue is soon found out.
 	for _, l := range c.sweep.layers {
 		for _, i := range c.groups[l.group].cells.all() {
@@ -78,9 +78,9 @@ func newEndgame(p *position, c *census, b *budget) *endgame {
 		e.around[k] = e.touching(p, i) &^ (1 << k)
 	}
 	for _, i := range p.clues {
-		q := quota{e.touching(p, i), int(p.cells[i].need)}
+		q := constraint{e.touching(p, i), int(p.cells[i].need)}
 		for rest := q.cells; rest != 0; rest &= rest - 1 {
-			e.quotas[rest.first()] = append(e.quotas[rest.first()], q)
+			e.constraints[rest.first()] = append(e.constraints[rest.first()], q)
 		}
 	}
 	return e
@@ -108,7 +108,7 @@ func (e *endgame) list(k int, placed cellSet, mines int) error {
 		return err
 	}
 	for mine := range 2 {
-		if next := placed | cellSet(mine)<<k; e.meetsQuotas(k, next) {
+		if next := placed | cellSet(mine)<<k; e.meetsConstraints(k, next) {
 			if err := e.list(k+1, next, mines-mine); err != nil {
 				return err
 			}
@@ -117,10 +117,10 @@ func (e *endgame) list(k int, placed cellSet, mines int) error {
 	return nil
 }
 
-// meetsQuotas reports whether the clues of cell k can still be met after a
+// meetsConstraints reports whether the clues of cell k can still be met after a
 // choice for the cells up to k.
-func (e *endgame) meetsQuotas(k int, placed cellSet) bool {
-	for _, q := range e.quotas[k] {
+func (e *endgame) meetsConstraints(k int, placed cellSet) bool {
+	for _, q := range e.constraints[k] {
 		if need := q.mines - (placed & q.cells).count(); need < 0 || need > (q.cells>>(k+1)).count() {
 			return false
 		}
@@ -146,7 +146,7 @@ func (e *endgame) wins(layouts []cellSet, open cellSet) (int, error) {
 		open |= 1 << k
 	}
 
-	key := situation{open, layouts[0]}
+	key := subsetKey{open, layouts[0]}
 	if wins, ok := e.solved[key]; ok {
 		return wins, nil
 	}

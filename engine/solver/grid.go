@@ -21,7 +21,7 @@ type grid struct {
 
 func newGrid(rows, cols int) grid {
 	s := cols + margin
-	return grid{rows, cols, s, [8]int{-s - 1, -s, -s + 1, -1, 1, s - 1, s, s + 1}}
+	return grid{rows: rows, cols: cols, stride: s, around: [8]int{-s - 1, -s, -s + 1, -1, 1, s - 1, s, s + 1}}
 }
 
 // size is the length of a slice that holds the board and its frame.

@@ -27,22 +27,22 @@ type guess struct {
 	safety float64
 }
 
-// A scout tries out guesses.
-type scout struct {
-	now    *position
-	census *census
-	budget *budget
+// A rater tries out guesses.
+type rater struct {
+	now     *position
+	counter *counter
+	budget  *budget
 
-	// The position after a guess has shown some number, and its census.
-	next       position
-	nextCensus census
+	// The position after a guess has shown some number, and its counter.
+	next        position
+	nextCounter counter
 }
 
 // lookAhead returns the guess that is likeliest to survive both itself and the
 // move after it. The idea is from Tu and others, "Exploring Efficient Strategies
 // for Minesweeper", 2017.
-func lookAhead(p *position, c *census, b *budget) (int, error) {
-	s := scout{now: p, census: c, budget: b}
+func lookAhead(p *position, c *counter, b *budget) (int, error) {
+	s := rater{now: p, counter: c, budget: b}
 	candidates := s.candidates()
 	best, bestScore := candidates[0].cell, 0.0
 	for _, g := range candidates {
@@ -59,15 +59,15 @@ func lookAhead(p *position, c *census, b *budget) (int, error) {
 }
 
 // candidates returns the guesses worth a closer look, safest first.
-func (s *scout) candidates() []guess {
-	guesses := make([]guess, 0, s.census.cells+maxInteriorCandidates)
+func (s *rater) candidates() []guess {
+	guesses := make([]guess, 0, s.counter.cells+maxInteriorCandidates)
 	type rankedCell struct{ cell, rank int }
 	interior := make([]rankedCell, 0, maxInteriorCandidates+1) // the best so far, in order
 	for i := range s.now.all() {
 		if s.now.cells[i].fact != undecided {
 			continue
 		}
-		if g := s.census.groupOf(i); g != nil {
+		if g := s.counter.groupOf(i); g != nil {
 			guesses = append(guesses, guess{i, 1 - g.probability})
 			continue
 		}
@@ -80,7 +80,7 @@ func (s *scout) candidates() []guess {
 		}
 	}
 	for _, r := range interior {
-		guesses = append(guesses, guess{r.cell, 1 - s.census.interiorProbability})
+		guesses = append(guesses, guess{r.cell, 1 - s.counter.interiorProbability})
 	}
 	slices.SortStableFunc(guesses, func(x, y guess) int { return cmp.Compare(y.safety, x.safety) })
 	return guesses[:min(len(guesses), maxCandidates)]
@@ -89,11 +89,11 @@ func (s *scout) candidates() []guess {
 // rank orders the cells of the interior, which are all equally safe; lower is
 // better. A number decides most where it brings in the fewest new cells: in a
 // corner, or beside the frontier.
-func (s *scout) rank(i int) int {
+func (s *rater) rank(i int) int {
 	const frontierCell, interiorCell = 1, 9
 	rank := 0
 	for n := range s.now.neighbours(i, s.now.where(i, undecided)) {
-		if s.census.groupOf(n) != nil {
+		if s.counter.groupOf(n) != nil {
 			rank += frontierCell
 		} else {
 			rank += interiorCell
@@ -105,7 +105,7 @@ func (s *scout) rank(i int) int {
 // score sums, over the numbers that a guess can show, the chance of the number
 // times the outlook after it. It is 0 if the guess cannot beat toBeat, or if it
 // can show only one number, since that is risk for no news.
-func (s *scout) score(g guess, toBeat float64) (float64, error) {
+func (s *rater) score(g guess, toBeat float64) (float64, error) {
 	fewest := s.now.where(g.cell, mined).count()
 	most := fewest + s.now.where(g.cell, undecided).count()
 	score, unseen := 0.0, g.safety
@@ -127,22 +127,22 @@ func (s *scout) score(g guess, toBeat float64) (float64, error) {
 
 // suppose makes s.next the position in which cell i shows a number, and returns
 // the chance of that.
-func (s *scout) suppose(i, number int) (float64, error) {
+func (s *rater) suppose(i, number int) (float64, error) {
 	s.next.copyFrom(s.now)
 	s.next.decide(i, safe, 0)
 	s.next.show(i, number)
-	switch err := s.nextCensus.take(&s.next, s.budget); {
+	switch err := s.nextCounter.count(&s.next, s.budget); {
 	case errors.Is(err, ErrImpossible):
 		return 0, nil
 	case err != nil:
 		return 0, err
 	}
-	return s.nextCensus.layouts.over(s.census.layouts), nil
+	return s.nextCounter.layouts.over(s.counter.layouts), nil
 }
 
 // outlook rates s.next by the safety of its safest move.
-func (s *scout) outlook() float64 {
-	c := &s.nextCensus
+func (s *rater) outlook() float64 {
+	c := &s.nextCounter
 	risk := 1.0
 	if c.interiorCells > 0 {
 		risk = c.interiorProbability

@@ -6,8 +6,8 @@ import (
 )
 
 // suggest returns the best guess in a position with no safe cell, or nil if all
-// that is left is mines. c is the position's census.
-func suggest(ctx context.Context, p *position, c *census) (*CellOdds, error) {
+// that is left is mines. c is the position's counter.
+func suggest(ctx context.Context, p *position, c *counter) (*CellOdds, error) {
 	if p.mines == p.undecided {
 		return nil, nil
 	}
@@ -21,7 +21,7 @@ func suggest(ctx context.Context, p *position, c *census) (*CellOdds, error) {
 
 // markCertainMines records the mines that only counting could find, so that
 // every undecided cell may be safe.
-func markCertainMines(p *position, c *census) {
+func markCertainMines(p *position, c *counter) {
 	for i := range p.all() {
 		if p.cells[i].fact == undecided && c.probability(i) == 1 {
 			p.markMined(i)
@@ -31,7 +31,7 @@ func markCertainMines(p *position, c *census) {
 
 // chooseGuess tries the ways to choose that are provably best before the one
 // that is a heuristic.
-func chooseGuess(ctx context.Context, p *position, c *census) (int, error) {
+func chooseGuess(ctx context.Context, p *position, c *counter) (int, error) {
 	if isEndgame(p, c) {
 		if i, err := solveEndgame(p, c, newBudget(ctx, endgameSteps)); !errors.Is(err, ErrTooHard) {
 			return i, err

@@ -16,7 +16,7 @@ var errTooTangled = fmt.Errorf("%w: the position has too many numbers that depen
 // an edge for each number of mines that the next group can hold. A placement is
 // a path from a part's first node to its last.
 type sweep struct {
-	route
+	planner
 	budget *budget
 
 	layers []layer
@@ -35,8 +35,8 @@ type node struct {
 	offset       int32 // where the counts start among those of its layer
 }
 
-// share returns the node's entries in a slice that covers its layer.
-func (n node) share(layer []weight) []weight { return layer[n.offset:][:n.most-n.fewest+1] }
+// counts returns the node's entries in a slice that covers its layer.
+func (n node) counts(layer []weight) []weight { return layer[n.offset:][:n.most-n.fewest+1] }
 
 type edge struct{ from, to, mines int32 }
 
@@ -84,25 +84,28 @@ func (s *sweep) forward(g int32) (part, error) {
 	firstLayer := len(s.layers)
 	s.nodes = append(s.nodes, node{})
 	s.states = append(s.states[:0], state{})
-	counts := nothing.ways
+	counts := emptyTally.ways
 
-	var x crossing
-	for g = s.start(g); ; g = s.next() {
+	var x transition
+	g = s.start(g)
+	for {
 		firstEdge := len(s.edges)
-		if !s.cross(&s.groups[g], &x) || !s.link(&x) {
+		if !s.advance(&s.groups[g], &x) || !s.link(&x) {
 			return part{}, errTooTangled
 		}
-		l := layer{g, span{firstEdge, len(s.edges)}, counts}
+		l := layer{group: g, edges: span{firstEdge, len(s.edges)}, from: counts}
 		s.layers = append(s.layers, l)
 
 		var err error
-		if counts, err = s.carry(l); err != nil || len(counts) == 0 {
+		counts, err = s.carry(l)
+		if err != nil || len(counts) == 0 {
 			return part{}, err
 		}
 		if len(s.pending) == 0 {
 			last := s.nodes[len(s.nodes)-1]
-			return part{span{firstLayer, len(s.layers)}, tally{int(last.fewest), counts}}, nil
+			return part{layers: span{firstLayer, len(s.layers)}, tally: tally{fewest: int(last.fewest), ways: counts}}, nil
 		}
+		g = s.next()
 	}
 }
 
@@ -116,12 +119,12 @@ func (s *sweep) carry(l layer) ([]weight, error) {
 			return nil, errTooTangled
 		}
 	}
-	to := s.arena.take(total)
+	to := s.arena.alloc(total)
 	ways := &groupWays[s.groups[l.group].cells.len]
 	steps := stepsPerPendingClue * (1 + len(s.pending))
 	for _, e := range s.edges[l.edges.start:l.edges.end] {
-		counts := s.nodes[e.from].share(l.from)
-		addScaled(to[s.landing(e):], counts, ways[e.mines])
+		counts := s.nodes[e.from].counts(l.from)
+		addScaled(to[s.targetOffset(e):], counts, ways[e.mines])
 		steps += stepsPerEdge + stepsPerCount*len(counts)
 	}
 	return to, s.budget.spend(steps)
@@ -138,7 +141,7 @@ const (
 
 // link adds the edges that leave the last layer's nodes, and the nodes that
 // they reach. It reports false if those would take too much memory.
-func (s *sweep) link(x *crossing) bool {
+func (s *sweep) link(x *transition) bool {
 	firstFrom, firstTo := len(s.nodes)-len(s.states), len(s.nodes)
 	mostEdges := len(s.states) * (x.size + 1)
 	if !s.hasRoom(mostEdges) {
@@ -158,7 +161,7 @@ func (s *sweep) link(x *crossing) bool {
 				n := &s.nodes[to]
 				n.fewest, n.most = min(n.fewest, reach.fewest), max(n.most, reach.most)
 			}
-			s.edges = append(s.edges, edge{int32(firstFrom + k), int32(to), int32(mines)})
+			s.edges = append(s.edges, edge{from: int32(firstFrom + k), to: int32(to), mines: int32(mines)})
 		}
 	}
 	s.states, s.nextStates = s.nextStates, s.states
@@ -182,8 +185,8 @@ func (s *sweep) intern(st state) int {
 	}
 }
 
-// landing returns where in the next layer e carries its first count.
-func (s *sweep) landing(e edge) int {
+// targetOffset returns where in the next layer e carries its first count.
+func (s *sweep) targetOffset(e edge) int {
 	from, to := &s.nodes[e.from], &s.nodes[e.to]
 	return int(to.offset + from.fewest + e.mines - to.fewest)
 }
@@ -202,9 +205,9 @@ func (s *sweep) backward(p part, outside []weight) {
 		s.behind = zeroed(s.behind, len(l.from))
 		for _, e := range s.edges[l.edges.start:l.edges.end] {
 			from := s.nodes[e.from]
-			counts := from.share(l.from)
-			ahead := s.ahead[s.landing(e):][:len(counts)]
-			addScaled(from.share(s.behind), ahead, groupWays[size][e.mines])
+			counts := from.counts(l.from)
+			ahead := s.ahead[s.targetOffset(e):][:len(counts)]
+			addScaled(from.counts(s.behind), ahead, groupWays[size][e.mines])
 			layouts[e.mines] = layouts[e.mines].plus(dot(counts, ahead))
 		}
 		var o odds

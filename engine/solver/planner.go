@@ -6,11 +6,10 @@ import (
 	"slices"
 )
 
-// A route leads a sweep through one part of the frontier: a set of groups that
-// shares no clue with the rest. A clue is pending from its first group to its
-// last. The sweep's states multiply with the pending clues, so the route keeps
-// those few.
-type route struct {
+// A planner chooses the order in which a sweep takes the groups of one part of
+// the frontier. A clue is pending from its first group to its last. The sweep's
+// states multiply with the pending clues, so the planner keeps those few.
+type planner struct {
 	*frontier
 	pending []int32 // oldest first
 	inUse   uint64  // the fields of the pending clues, a bit each
@@ -37,16 +36,16 @@ func (s *state) add(f field, n int) { s[f.word&1] += uint64(n) << (f.shift & 63)
 
 // start returns a group at one end of the part that holds group g: the last
 // that a breadth-first search finds.
-func (r *route) start(g int32) int32 {
-	r.groups[g].found = true
-	r.queue = append(r.queue[:0], g)
-	for head := 0; head < len(r.queue); head++ {
-		g = r.queue[head]
-		for _, c := range r.groups[g].clues.all() {
-			for _, n := range r.clues[c].groups.all() {
-				if !r.groups[n].found {
-					r.groups[n].found = true
-					r.queue = append(r.queue, n)
+func (p *planner) start(g int32) int32 {
+	p.groups[g].found = true
+	p.queue = append(p.queue[:0], g)
+	for head := 0; head < len(p.queue); head++ {
+		g = p.queue[head]
+		for _, c := range p.groups[g].clues.all() {
+			for _, n := range p.clues[c].groups.all() {
+				if !p.groups[n].found {
+					p.groups[n].found = true
+					p.queue = append(p.queue, n)
 				}
 			}
 		}
@@ -55,14 +54,14 @@ func (r *route) start(g int32) int32 {
 }
 
 // next returns the group to sweep next, while any clue is pending.
-func (r *route) next() int32 {
+func (p *planner) next() int32 {
 	best, bestCost := int32(0), math.MaxInt
-	for _, c := range r.pending {
-		for _, g := range r.clues[c].groups.all() {
-			if r.groups[g].swept {
+	for _, c := range p.pending {
+		for _, g := range p.clues[c].groups.all() {
+			if p.groups[g].swept {
 				continue
 			}
-			if cost := r.cost(&r.groups[g]); cost < bestCost {
+			if cost := p.cost(&p.groups[g]); cost < bestCost {
 				best, bestCost = g, cost
 			}
 		}
@@ -72,11 +71,11 @@ func (r *route) next() int32 {
 
 // cost rates a group as the next step. Starting a clue is bad, and advancing
 // one is the better the nearer that brings its end.
-func (r *route) cost(g *group) int {
+func (p *planner) cost(g *group) int {
 	const ending, starting = 840, 105 // 840 is a multiple of 1 to 8
 	cost := 0
 	for _, c := range g.clues.all() {
-		if clue := &r.clues[c]; clue.started() {
+		if clue := &p.clues[c]; clue.started() {
 			cost -= ending / clue.groupsAhead
 		} else if clue.groupsAhead > 1 {
 			cost += starting
@@ -87,8 +86,8 @@ func (r *route) cost(g *group) int {
 
 func (c *clue) started() bool { return c.groupsAhead < int(c.groups.len) }
 
-// A crossing is what sweeping one group does to a state.
-type crossing struct {
+// A transition is what sweeping one group does to a state.
+type transition struct {
 	size    int   // the group's cells
 	started state // the needs of the clues that start here
 	perMine state // 1 in the field of each of the group's clues
@@ -97,21 +96,21 @@ type crossing struct {
 	room    [8]int // each clue's cells beyond this group
 }
 
-// cross moves the route past group g and describes the move in x. It reports
+// advance moves the planner past group g and describes the move in x. It reports
 // false if a state cannot hold all the pending clues.
-func (r *route) cross(g *group, x *crossing) bool {
+func (p *planner) advance(g *group, x *transition) bool {
 	g.swept = true
-	*x = crossing{size: int(g.cells.len), clues: int(g.clues.len)}
+	*x = transition{size: int(g.cells.len), clues: int(g.clues.len)}
 	for k, c := range g.clues.all() {
-		clue := &r.clues[c]
+		clue := &p.clues[c]
 		if !clue.started() {
-			free := bits.TrailingZeros64(^r.inUse)
+			free := bits.TrailingZeros64(^p.inUse)
 			if free >= maxPending {
 				return false
 			}
-			r.inUse |= 1 << free
-			r.pending = append(r.pending, c)
-			clue.field = field{uint8(free / fieldsPerWord), uint8(free % fieldsPerWord * fieldBits)}
+			p.inUse |= 1 << free
+			p.pending = append(p.pending, c)
+			clue.field = field{word: uint8(free / fieldsPerWord), shift: uint8(free % fieldsPerWord * fieldBits)}
 			x.started.add(clue.field, clue.need)
 		}
 		clue.groupsAhead--
@@ -119,10 +118,10 @@ func (r *route) cross(g *group, x *crossing) bool {
 		x.perMine.add(clue.field, 1)
 		x.fields[k], x.room[k] = clue.field, clue.cellsAhead
 	}
-	r.pending = slices.DeleteFunc(r.pending, func(c int32) bool {
-		clue := &r.clues[c]
+	p.pending = slices.DeleteFunc(p.pending, func(c int32) bool {
+		clue := &p.clues[c]
 		if clue.groupsAhead == 0 {
-			r.inUse &^= 1 << (clue.field.word*fieldsPerWord + clue.field.shift/fieldBits)
+			p.inUse &^= 1 << (clue.field.word*fieldsPerWord + clue.field.shift/fieldBits)
 		}
 		return clue.groupsAhead == 0
 	})
@@ -131,7 +130,7 @@ func (r *route) cross(g *group, x *crossing) bool {
 
 // choices returns the fewest and the most mines that the group can hold after
 // state s, such that every clue can still be met.
-func (x *crossing) choices(s state) (fewest, most int) {
+func (x *transition) choices(s state) (fewest, most int) {
 	s = state{s[0] + x.started[0], s[1] + x.started[1]}
 	most = x.size
 	for k, f := range x.fields[:x.clues] {
@@ -142,7 +141,7 @@ func (x *crossing) choices(s state) (fewest, most int) {
 }
 
 // after returns the state that follows s when the group holds the given mines.
-func (x *crossing) after(s state, mines int) state {
+func (x *transition) after(s state, mines int) state {
 	m := uint64(mines)
 	return state{s[0] + x.started[0] - m*x.perMine[0], s[1] + x.started[1] - m*x.perMine[1]}
 }
