@@ -13,14 +13,16 @@
 //   B    open, no adjacent mine  X  exploded mine
 //   1-8  open, adjacent mines    M  mine         W  wrong flag
 //
-// X, M and W appear only once a game has ended. Until then nothing that the
-// service sends depends on where the hidden mines lie.
+// M and W appear only once a game has ended, and so does X unless the game has
+// lives. Until then nothing that the service sends about a game depends on where
+// its hidden mines lie.
 //
 // A game has three IDs. Its watch_id reads it, its game_id also plays it, and its
 // owner_id also deletes it. Each is accepted wherever a weaker one is.
 //
 // Every error that the service itself returns carries a google.rpc.ErrorInfo with
-// the domain "minesweeper" and an ErrorReason. Hitting a mine is not an error.
+// the domain "minesweeper" and an ErrorReason, which the trailer minesweeper-reason
+// repeats. Hitting a mine is not an error.
 
 package minesweeperv1
 
@@ -155,6 +157,64 @@ func (FirstReveal) EnumDescriptor() ([]byte, []int) {
 	return file_minesweeper_proto_rawDescGZIP(), []int{1}
 }
 
+// The least logic that clears a no-guess board from its start.
+type Difficulty int32
+
+const (
+	// Any.
+	Difficulty_DIFFICULTY_UNSPECIFIED Difficulty = 0
+	// One number at a time: it has all its mines, or needs all its hidden
+	// neighbours. Once every mine is found, the rest is safe.
+	Difficulty_DIFFICULTY_EASY Difficulty = 1
+	// Somewhere, what two numbers prove together.
+	Difficulty_DIFFICULTY_MEDIUM Difficulty = 2
+	// Somewhere, what only three or more numbers, or the mine total, prove.
+	Difficulty_DIFFICULTY_HARD Difficulty = 3
+)
+
+// Enum value maps for Difficulty.
+var (
+	Difficulty_name = map[int32]string{
+		0: "DIFFICULTY_UNSPECIFIED",
+		1: "DIFFICULTY_EASY",
+		2: "DIFFICULTY_MEDIUM",
+		3: "DIFFICULTY_HARD",
+	}
+	Difficulty_value = map[string]int32{
+		"DIFFICULTY_UNSPECIFIED": 0,
+		"DIFFICULTY_EASY":        1,
+		"DIFFICULTY_MEDIUM":      2,
+		"DIFFICULTY_HARD":        3,
+	}
+)
+
+func (x Difficulty) Enum() *Difficulty {
+	p := new(Difficulty)
+	*p = x
+	return p
+}
+
+func (x Difficulty) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Difficulty) Descriptor() protoreflect.EnumDescriptor {
+	return file_minesweeper_proto_enumTypes[2].Descriptor()
+}
+
+func (Difficulty) Type() protoreflect.EnumType {
+	return &file_minesweeper_proto_enumTypes[2]
+}
+
+func (x Difficulty) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Difficulty.Descriptor instead.
+func (Difficulty) EnumDescriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{2}
+}
+
 // The kinds of move. Marks are set, never toggled.
 type Action int32
 
@@ -209,11 +269,11 @@ func (x Action) String() string {
 }
 
 func (Action) Descriptor() protoreflect.EnumDescriptor {
-	return file_minesweeper_proto_enumTypes[2].Descriptor()
+	return file_minesweeper_proto_enumTypes[3].Descriptor()
 }
 
 func (Action) Type() protoreflect.EnumType {
-	return &file_minesweeper_proto_enumTypes[2]
+	return &file_minesweeper_proto_enumTypes[3]
 }
 
 func (x Action) Number() protoreflect.EnumNumber {
@@ -222,7 +282,7 @@ func (x Action) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Action.Descriptor instead.
 func (Action) EnumDescriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{2}
+	return file_minesweeper_proto_rawDescGZIP(), []int{3}
 }
 
 // What came of a move. Only APPLIED makes a new version.
@@ -233,13 +293,14 @@ const (
 	Outcome_OUTCOME_UNSPECIFIED Outcome = 0
 	// The move changed the game.
 	Outcome_OUTCOME_APPLIED Outcome = 1
-	// A reveal or mark on an open cell.
+	// A reveal or mark on an open cell or an exploded mine.
 	Outcome_OUTCOME_ALREADY_OPEN Outcome = 2
 	// A reveal on a flagged cell.
 	Outcome_OUTCOME_FLAGGED Outcome = 3
 	// The cell already had that mark.
 	Outcome_OUTCOME_SAME_MARK Outcome = 4
-	// A chord on a hidden cell, with the wrong count of flags, or with nothing to open.
+	// A chord on a hidden cell or an exploded mine, with the wrong count of flags, or
+	// with nothing to open.
 	Outcome_OUTCOME_NO_CHORD Outcome = 5
 	// An earlier move of the same request ended the game.
 	Outcome_OUTCOME_SKIPPED Outcome = 6
@@ -278,11 +339,11 @@ func (x Outcome) String() string {
 }
 
 func (Outcome) Descriptor() protoreflect.EnumDescriptor {
-	return file_minesweeper_proto_enumTypes[3].Descriptor()
+	return file_minesweeper_proto_enumTypes[4].Descriptor()
 }
 
 func (Outcome) Type() protoreflect.EnumType {
-	return &file_minesweeper_proto_enumTypes[3]
+	return &file_minesweeper_proto_enumTypes[4]
 }
 
 func (x Outcome) Number() protoreflect.EnumNumber {
@@ -291,7 +352,7 @@ func (x Outcome) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Outcome.Descriptor instead.
 func (Outcome) EnumDescriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{3}
+	return file_minesweeper_proto_rawDescGZIP(), []int{4}
 }
 
 // Playing, or how a game ended.
@@ -304,7 +365,7 @@ const (
 	State_STATE_PLAYING State = 1
 	// Every safe cell is open.
 	State_STATE_WON State = 2
-	// A mine exploded.
+	// A mine took the last life, or the time ran out.
 	State_STATE_LOST State = 3
 	// A player gave up.
 	State_STATE_RESIGNED State = 4
@@ -339,11 +400,11 @@ func (x State) String() string {
 }
 
 func (State) Descriptor() protoreflect.EnumDescriptor {
-	return file_minesweeper_proto_enumTypes[4].Descriptor()
+	return file_minesweeper_proto_enumTypes[5].Descriptor()
 }
 
 func (State) Type() protoreflect.EnumType {
-	return &file_minesweeper_proto_enumTypes[4]
+	return &file_minesweeper_proto_enumTypes[5]
 }
 
 func (x State) Number() protoreflect.EnumNumber {
@@ -352,7 +413,7 @@ func (x State) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use State.Descriptor instead.
 func (State) EnumDescriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{4}
+	return file_minesweeper_proto_rawDescGZIP(), []int{5}
 }
 
 // The values of ErrorInfo.reason, which carries them without the prefix.
@@ -388,6 +449,10 @@ const (
 	ErrorReason_ERROR_REASON_TOO_HARD ErrorReason = 12
 	// INTERNAL or DATA_LOSS: a fault of the server, described in its log.
 	ErrorReason_ERROR_REASON_SERVER_FAULT ErrorReason = 13
+	// FAILED_PRECONDITION: the call needs a finished game.
+	ErrorReason_ERROR_REASON_GAME_NOT_OVER ErrorReason = 14
+	// ALREADY_EXISTS: a different request made a game with this owner_secret.
+	ErrorReason_ERROR_REASON_SECRET_REUSED ErrorReason = 15
 )
 
 // Enum value maps for ErrorReason.
@@ -407,6 +472,8 @@ var (
 		11: "ERROR_REASON_IMPOSSIBLE_POSITION",
 		12: "ERROR_REASON_TOO_HARD",
 		13: "ERROR_REASON_SERVER_FAULT",
+		14: "ERROR_REASON_GAME_NOT_OVER",
+		15: "ERROR_REASON_SECRET_REUSED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":         0,
@@ -423,6 +490,8 @@ var (
 		"ERROR_REASON_IMPOSSIBLE_POSITION": 11,
 		"ERROR_REASON_TOO_HARD":            12,
 		"ERROR_REASON_SERVER_FAULT":        13,
+		"ERROR_REASON_GAME_NOT_OVER":       14,
+		"ERROR_REASON_SECRET_REUSED":       15,
 	}
 )
 
@@ -437,11 +506,11 @@ func (x ErrorReason) String() string {
 }
 
 func (ErrorReason) Descriptor() protoreflect.EnumDescriptor {
-	return file_minesweeper_proto_enumTypes[5].Descriptor()
+	return file_minesweeper_proto_enumTypes[6].Descriptor()
 }
 
 func (ErrorReason) Type() protoreflect.EnumType {
-	return &file_minesweeper_proto_enumTypes[5]
+	return &file_minesweeper_proto_enumTypes[6]
 }
 
 func (x ErrorReason) Number() protoreflect.EnumNumber {
@@ -450,7 +519,7 @@ func (x ErrorReason) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ErrorReason.Descriptor instead.
 func (ErrorReason) EnumDescriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{5}
+	return file_minesweeper_proto_rawDescGZIP(), []int{6}
 }
 
 // Set spec or layout, not both.
@@ -464,8 +533,18 @@ type NewGameRequest struct {
 	// Keeps the mines, wrong flags, seed and 3BV secret after a loss or a
 	// resignation, for races in which others still play the same board.
 	KeepMinesHidden bool `protobuf:"varint,3,opt,name=keep_mines_hidden,json=keepMinesHidden,proto3" json:"keep_mines_hidden,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Departures from the classic rules.
+	Rules *Rules `protobuf:"bytes,4,opt,name=rules,proto3" json:"rules,omitempty"`
+	// Makes a retry safe. The game's IDs are derived from it, so it must be as hard
+	// to guess as they are: random, or an HMAC of, say, a day and a player. While
+	// the game exists, the same request returns the same game. Optional; 16 to 256
+	// bytes.
+	OwnerSecret string `protobuf:"bytes,5,opt,name=owner_secret,json=ownerSecret,proto3" json:"owner_secret,omitempty"`
+	// The game's life after its last move, if that should be shorter than the
+	// server's. At least one second.
+	Retention     *durationpb.Duration `protobuf:"bytes,6,opt,name=retention,proto3" json:"retention,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *NewGameRequest) Reset() {
@@ -519,6 +598,27 @@ func (x *NewGameRequest) GetKeepMinesHidden() bool {
 	return false
 }
 
+func (x *NewGameRequest) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
+func (x *NewGameRequest) GetOwnerSecret() string {
+	if x != nil {
+		return x.OwnerSecret
+	}
+	return ""
+}
+
+func (x *NewGameRequest) GetRetention() *durationpb.Duration {
+	if x != nil {
+		return x.Retention
+	}
+	return nil
+}
+
 // A game, and the keys to it.
 type NewGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -527,7 +627,10 @@ type NewGameResponse struct {
 	// The game at version 0.
 	Game *Game `protobuf:"bytes,2,opt,name=game,proto3" json:"game,omitempty"`
 	// Lets its holder delete the game. No other reply contains it.
-	OwnerId       string `protobuf:"bytes,3,opt,name=owner_id,json=ownerId,proto3" json:"owner_id,omitempty"`
+	OwnerId string `protobuf:"bytes,3,opt,name=owner_id,json=ownerId,proto3" json:"owner_id,omitempty"`
+	// Whether an earlier call with this owner_secret made the game. It may have
+	// moved on since version 0.
+	Existed       bool `protobuf:"varint,4,opt,name=existed,proto3" json:"existed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -581,6 +684,13 @@ func (x *NewGameResponse) GetOwnerId() string {
 		return x.OwnerId
 	}
 	return ""
+}
+
+func (x *NewGameResponse) GetExisted() bool {
+	if x != nil {
+		return x.Existed
+	}
+	return false
 }
 
 // One reveal. Behaves as a PlayRequest with one ACTION_REVEAL move.
@@ -1375,9 +1485,11 @@ type AnalyzeRequest struct {
 	// Every cell but B and 1-8 counts as hidden; flags too, since one may be wrong.
 	Board []string `protobuf:"bytes,1,rep,name=board,proto3" json:"board,omitempty"`
 	// Required: all the mines on the board, flagged or not.
-	Mines         *int32 `protobuf:"varint,2,opt,name=mines,proto3,oneof" json:"mines,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Mines *int32 `protobuf:"varint,2,opt,name=mines,proto3,oneof" json:"mines,omitempty"`
+	// Counts each X as a known mine, as a game with lives needs.
+	ExplodedAreMines bool `protobuf:"varint,3,opt,name=exploded_are_mines,json=explodedAreMines,proto3" json:"exploded_are_mines,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *AnalyzeRequest) Reset() {
@@ -1422,6 +1534,13 @@ func (x *AnalyzeRequest) GetMines() int32 {
 		return *x.Mines
 	}
 	return 0
+}
+
+func (x *AnalyzeRequest) GetExplodedAreMines() bool {
+	if x != nil {
+		return x.ExplodedAreMines
+	}
+	return false
 }
 
 // Exact odds, with every layout that fits the position equally likely.
@@ -1507,6 +1626,496 @@ func (x *AnalyzeResponse) GetSuggestion() *CellOdds {
 	return nil
 }
 
+// Which game to review.
+type ReviewGameRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A game_id or a watch_id.
+	GameId        string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReviewGameRequest) Reset() {
+	*x = ReviewGameRequest{}
+	mi := &file_minesweeper_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReviewGameRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReviewGameRequest) ProtoMessage() {}
+
+func (x *ReviewGameRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReviewGameRequest.ProtoReflect.Descriptor instead.
+func (*ReviewGameRequest) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ReviewGameRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+// A finished game, looked back on.
+type ReviewGameResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset where Summary.bbbv is.
+	Board *BoardStats `protobuf:"bytes,1,opt,name=board,proto3" json:"board,omitempty"`
+	// The first 10,000 players, in the order of their first moves.
+	Players []*PlayerStats `protobuf:"bytes,2,rep,name=players,proto3" json:"players,omitempty"`
+	// Each reveal and chord that the visible board did not prove safe, in order. A
+	// protected first reveal is not one.
+	Guesses []*Guess `protobuf:"bytes,3,rep,name=guesses,proto3" json:"guesses,omitempty"`
+	// Set if some guesses may be missing: the board is too large for Analyze, the
+	// solver's budget ran out, or there were more than 10,000.
+	GuessesIncomplete bool `protobuf:"varint,4,opt,name=guesses_incomplete,json=guessesIncomplete,proto3" json:"guesses_incomplete,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *ReviewGameResponse) Reset() {
+	*x = ReviewGameResponse{}
+	mi := &file_minesweeper_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReviewGameResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReviewGameResponse) ProtoMessage() {}
+
+func (x *ReviewGameResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReviewGameResponse.ProtoReflect.Descriptor instead.
+func (*ReviewGameResponse) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ReviewGameResponse) GetBoard() *BoardStats {
+	if x != nil {
+		return x.Board
+	}
+	return nil
+}
+
+func (x *ReviewGameResponse) GetPlayers() []*PlayerStats {
+	if x != nil {
+		return x.Players
+	}
+	return nil
+}
+
+func (x *ReviewGameResponse) GetGuesses() []*Guess {
+	if x != nil {
+		return x.Guesses
+	}
+	return nil
+}
+
+func (x *ReviewGameResponse) GetGuessesIncomplete() bool {
+	if x != nil {
+		return x.GuessesIncomplete
+	}
+	return false
+}
+
+// A setup first, and after it only steps.
+type SimulateRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required.
+	//
+	// Types that are valid to be assigned to Kind:
+	//
+	//	*SimulateRequest_Setup
+	//	*SimulateRequest_Step
+	Kind          isSimulateRequest_Kind `protobuf_oneof:"kind"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SimulateRequest) Reset() {
+	*x = SimulateRequest{}
+	mi := &file_minesweeper_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SimulateRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SimulateRequest) ProtoMessage() {}
+
+func (x *SimulateRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SimulateRequest.ProtoReflect.Descriptor instead.
+func (*SimulateRequest) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *SimulateRequest) GetKind() isSimulateRequest_Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return nil
+}
+
+func (x *SimulateRequest) GetSetup() *SimulateSetup {
+	if x != nil {
+		if x, ok := x.Kind.(*SimulateRequest_Setup); ok {
+			return x.Setup
+		}
+	}
+	return nil
+}
+
+func (x *SimulateRequest) GetStep() *SimulateStep {
+	if x != nil {
+		if x, ok := x.Kind.(*SimulateRequest_Step); ok {
+			return x.Step
+		}
+	}
+	return nil
+}
+
+type isSimulateRequest_Kind interface {
+	isSimulateRequest_Kind()
+}
+
+type SimulateRequest_Setup struct {
+	// Starts the games.
+	Setup *SimulateSetup `protobuf:"bytes,1,opt,name=setup,proto3,oneof"`
+}
+
+type SimulateRequest_Step struct {
+	// Makes one move in each.
+	Step *SimulateStep `protobuf:"bytes,2,opt,name=step,proto3,oneof"`
+}
+
+func (*SimulateRequest_Setup) isSimulateRequest_Kind() {}
+
+func (*SimulateRequest_Step) isSimulateRequest_Kind() {}
+
+// All the games, in order. Arrays of cells are games x rows x cols, for a library
+// such as NumPy to use as they are.
+type SimulateResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One signed byte a cell: -1 hidden, 0 to 8 open, 9 an exploded mine.
+	Boards []byte `protobuf:"bytes,1,opt,name=boards,proto3" json:"boards,omitempty"`
+	// Where each game stands.
+	States []State `protobuf:"varint,2,rep,packed,name=states,proto3,enum=minesweeper.v1.State" json:"states,omitempty"`
+	// How many safe cells this step's move opened in each game; 0 for a new game.
+	Opened []int32 `protobuf:"varint,3,rep,packed,name=opened,proto3" json:"opened,omitempty"`
+	// If asked for, one byte a cell: 1 for a mine. All 0 before a game is dealt.
+	Mines []byte `protobuf:"bytes,4,opt,name=mines,proto3" json:"mines,omitempty"`
+	// If asked for, one little-endian float32 a cell: Analyze's chance of a mine.
+	// It is 0 for open cells and for games that have ended, and NaN throughout a
+	// game whose position is too hard.
+	Odds []byte `protobuf:"bytes,5,opt,name=odds,proto3" json:"odds,omitempty"`
+	// The seed in use. Set only in the first response.
+	Seed          string `protobuf:"bytes,6,opt,name=seed,proto3" json:"seed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SimulateResponse) Reset() {
+	*x = SimulateResponse{}
+	mi := &file_minesweeper_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SimulateResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SimulateResponse) ProtoMessage() {}
+
+func (x *SimulateResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SimulateResponse.ProtoReflect.Descriptor instead.
+func (*SimulateResponse) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *SimulateResponse) GetBoards() []byte {
+	if x != nil {
+		return x.Boards
+	}
+	return nil
+}
+
+func (x *SimulateResponse) GetStates() []State {
+	if x != nil {
+		return x.States
+	}
+	return nil
+}
+
+func (x *SimulateResponse) GetOpened() []int32 {
+	if x != nil {
+		return x.Opened
+	}
+	return nil
+}
+
+func (x *SimulateResponse) GetMines() []byte {
+	if x != nil {
+		return x.Mines
+	}
+	return nil
+}
+
+func (x *SimulateResponse) GetOdds() []byte {
+	if x != nil {
+		return x.Odds
+	}
+	return nil
+}
+
+func (x *SimulateResponse) GetSeed() string {
+	if x != nil {
+		return x.Seed
+	}
+	return ""
+}
+
+// The games of a Simulate stream. Their arrays may take 3,500,000 bytes together.
+type SimulateSetup struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As for NewGame. Episode k of game i, both from 0, has the seed "SEED/i/k", so
+	// NewGame can deal it again. SEED is at most 200 bytes.
+	Spec *BoardSpec `protobuf:"bytes,1,opt,name=spec,proto3" json:"spec,omitempty"`
+	// How many games run side by side: 1 to 16,384.
+	Games int32 `protobuf:"varint,2,opt,name=games,proto3" json:"games,omitempty"`
+	// Adds SimulateResponse.mines.
+	IncludeMines bool `protobuf:"varint,3,opt,name=include_mines,json=includeMines,proto3" json:"include_mines,omitempty"`
+	// Adds SimulateResponse.odds.
+	IncludeOdds   bool `protobuf:"varint,4,opt,name=include_odds,json=includeOdds,proto3" json:"include_odds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SimulateSetup) Reset() {
+	*x = SimulateSetup{}
+	mi := &file_minesweeper_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SimulateSetup) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SimulateSetup) ProtoMessage() {}
+
+func (x *SimulateSetup) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SimulateSetup.ProtoReflect.Descriptor instead.
+func (*SimulateSetup) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *SimulateSetup) GetSpec() *BoardSpec {
+	if x != nil {
+		return x.Spec
+	}
+	return nil
+}
+
+func (x *SimulateSetup) GetGames() int32 {
+	if x != nil {
+		return x.Games
+	}
+	return 0
+}
+
+func (x *SimulateSetup) GetIncludeMines() bool {
+	if x != nil {
+		return x.IncludeMines
+	}
+	return false
+}
+
+func (x *SimulateSetup) GetIncludeOdds() bool {
+	if x != nil {
+		return x.IncludeOdds
+	}
+	return false
+}
+
+// One move in each game.
+type SimulateStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The cell to reveal in each game, as row x cols + col. An open cell changes
+	// nothing. A game that has ended ignores its cell and starts its next episode.
+	Cells         []int32 `protobuf:"varint,1,rep,packed,name=cells,proto3" json:"cells,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SimulateStep) Reset() {
+	*x = SimulateStep{}
+	mi := &file_minesweeper_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SimulateStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SimulateStep) ProtoMessage() {}
+
+func (x *SimulateStep) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SimulateStep.ProtoReflect.Descriptor instead.
+func (*SimulateStep) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *SimulateStep) GetCells() []int32 {
+	if x != nil {
+		return x.Cells
+	}
+	return nil
+}
+
+// Departures from the classic rules.
+type Rules struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game is lost once this many mines have exploded; 0 means 1. Until then an
+	// exploded mine shows X, and counts as flagged. At most 1,000,000.
+	Lives int32 `protobuf:"varint,1,opt,name=lives,proto3" json:"lives,omitempty"`
+	// The game is lost when this long has passed since Progress.start_time. That
+	// makes a version, whose update has no move. From 0.1 seconds to 365 days.
+	TimeLimit *durationpb.Duration `protobuf:"bytes,2,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
+	// In a game that begins with open cells, starts the clock at the first move
+	// instead of at creation.
+	StartClockAtFirstMove bool `protobuf:"varint,3,opt,name=start_clock_at_first_move,json=startClockAtFirstMove,proto3" json:"start_clock_at_first_move,omitempty"`
+	unknownFields         protoimpl.UnknownFields
+	sizeCache             protoimpl.SizeCache
+}
+
+func (x *Rules) Reset() {
+	*x = Rules{}
+	mi := &file_minesweeper_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Rules) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Rules) ProtoMessage() {}
+
+func (x *Rules) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Rules.ProtoReflect.Descriptor instead.
+func (*Rules) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Rules) GetLives() int32 {
+	if x != nil {
+		return x.Lives
+	}
+	return 0
+}
+
+func (x *Rules) GetTimeLimit() *durationpb.Duration {
+	if x != nil {
+		return x.TimeLimit
+	}
+	return nil
+}
+
+func (x *Rules) GetStartClockAtFirstMove() bool {
+	if x != nil {
+		return x.StartClockAtFirstMove
+	}
+	return false
+}
+
 // How to deal a board. Set preset, or rows, cols and mines, or neither.
 type BoardSpec struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1531,14 +2140,16 @@ type BoardSpec struct {
 	// Deals only a board that logic alone clears from the start, and fails rather
 	// than deal any other. Implies FIRST_REVEAL_OPENING. The start defaults to the
 	// centre cell: rows / 2, cols / 2.
-	NoGuess       bool `protobuf:"varint,8,opt,name=no_guess,json=noGuess,proto3" json:"no_guess,omitempty"`
+	NoGuess bool `protobuf:"varint,8,opt,name=no_guess,json=noGuess,proto3" json:"no_guess,omitempty"`
+	// Deals only a board that needs exactly this kind of logic. Implies no_guess.
+	Difficulty    Difficulty `protobuf:"varint,9,opt,name=difficulty,proto3,enum=minesweeper.v1.Difficulty" json:"difficulty,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BoardSpec) Reset() {
 	*x = BoardSpec{}
-	mi := &file_minesweeper_proto_msgTypes[16]
+	mi := &file_minesweeper_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1550,7 +2161,7 @@ func (x *BoardSpec) String() string {
 func (*BoardSpec) ProtoMessage() {}
 
 func (x *BoardSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[16]
+	mi := &file_minesweeper_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1563,7 +2174,7 @@ func (x *BoardSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BoardSpec.ProtoReflect.Descriptor instead.
 func (*BoardSpec) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{16}
+	return file_minesweeper_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *BoardSpec) GetPreset() Preset {
@@ -1622,6 +2233,13 @@ func (x *BoardSpec) GetNoGuess() bool {
 	return false
 }
 
+func (x *BoardSpec) GetDifficulty() Difficulty {
+	if x != nil {
+		return x.Difficulty
+	}
+	return Difficulty_DIFFICULTY_UNSPECIFIED
+}
+
 // A whole game, as its players see it.
 type Game struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1645,14 +2263,20 @@ type Game struct {
 	FirstReveal FirstReveal `protobuf:"varint,9,opt,name=first_reveal,json=firstReveal,proto3,enum=minesweeper.v1.FirstReveal" json:"first_reveal,omitempty"`
 	// The protected cell, once the board is dealt. With the fields above and the
 	// seed, it deals the same board again.
-	Start         *Cell `protobuf:"bytes,10,opt,name=start,proto3" json:"start,omitempty"`
+	Start *Cell `protobuf:"bytes,10,opt,name=start,proto3" json:"start,omitempty"`
+	// Unset for the classic rules.
+	Rules *Rules `protobuf:"bytes,11,opt,name=rules,proto3" json:"rules,omitempty"`
+	// The difficulty that was asked for.
+	Difficulty Difficulty `protobuf:"varint,12,opt,name=difficulty,proto3,enum=minesweeper.v1.Difficulty" json:"difficulty,omitempty"`
+	// When this version was made.
+	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Game) Reset() {
 	*x = Game{}
-	mi := &file_minesweeper_proto_msgTypes[17]
+	mi := &file_minesweeper_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1664,7 +2288,7 @@ func (x *Game) String() string {
 func (*Game) ProtoMessage() {}
 
 func (x *Game) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[17]
+	mi := &file_minesweeper_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1677,7 +2301,7 @@ func (x *Game) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Game.ProtoReflect.Descriptor instead.
 func (*Game) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{17}
+	return file_minesweeper_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Game) GetWatchId() string {
@@ -1750,6 +2374,27 @@ func (x *Game) GetStart() *Cell {
 	return nil
 }
 
+func (x *Game) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
+func (x *Game) GetDifficulty() Difficulty {
+	if x != nil {
+		return x.Difficulty
+	}
+	return Difficulty_DIFFICULTY_UNSPECIFIED
+}
+
+func (x *Game) GetUpdateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.UpdateTime
+	}
+	return nil
+}
+
 // A change to a game.
 type Update struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1757,7 +2402,7 @@ type Update struct {
 	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3" json:"progress,omitempty"`
 	// Unset if no cell changed.
 	Patch *Patch `protobuf:"bytes,2,opt,name=patch,proto3" json:"patch,omitempty"`
-	// The move that caused it. Set only in a Watch stream.
+	// The move that caused it, unless the time ran out. Set only in a Watch stream.
 	Move *Move `protobuf:"bytes,3,opt,name=move,proto3" json:"move,omitempty"`
 	// Who made the move. Set only in a Watch stream.
 	Player string `protobuf:"bytes,4,opt,name=player,proto3" json:"player,omitempty"`
@@ -1772,7 +2417,7 @@ type Update struct {
 
 func (x *Update) Reset() {
 	*x = Update{}
-	mi := &file_minesweeper_proto_msgTypes[18]
+	mi := &file_minesweeper_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1784,7 +2429,7 @@ func (x *Update) String() string {
 func (*Update) ProtoMessage() {}
 
 func (x *Update) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[18]
+	mi := &file_minesweeper_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1797,7 +2442,7 @@ func (x *Update) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Update.ProtoReflect.Descriptor instead.
 func (*Update) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{18}
+	return file_minesweeper_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Update) GetProgress() *Progress {
@@ -1858,7 +2503,7 @@ type Patch struct {
 
 func (x *Patch) Reset() {
 	*x = Patch{}
-	mi := &file_minesweeper_proto_msgTypes[19]
+	mi := &file_minesweeper_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1870,7 +2515,7 @@ func (x *Patch) String() string {
 func (*Patch) ProtoMessage() {}
 
 func (x *Patch) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[19]
+	mi := &file_minesweeper_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1883,7 +2528,7 @@ func (x *Patch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Patch.ProtoReflect.Descriptor instead.
 func (*Patch) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{19}
+	return file_minesweeper_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Patch) GetRow() int32 {
@@ -1916,20 +2561,23 @@ type Progress struct {
 	Version *int32 `protobuf:"varint,2,opt,name=version,proto3,oneof" json:"version,omitempty"`
 	// Safe cells that are not yet open.
 	SafeCellsLeft *int32 `protobuf:"varint,3,opt,name=safe_cells_left,json=safeCellsLeft,proto3,oneof" json:"safe_cells_left,omitempty"`
-	// Mines minus flags. May be negative; 0 after a win.
+	// Mines minus flags; with two or more lives, also minus exploded mines. May be
+	// negative; 0 after a win.
 	MinesLeft *int32 `protobuf:"varint,4,opt,name=mines_left,json=minesLeft,proto3,oneof" json:"mines_left,omitempty"`
 	// When the clock started: at the first reveal, or at creation if the game
 	// began with open cells. Unset before that.
 	StartTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
 	// Set once the game has ended.
-	Summary       *Summary `protobuf:"bytes,6,opt,name=summary,proto3" json:"summary,omitempty"`
+	Summary *Summary `protobuf:"bytes,6,opt,name=summary,proto3" json:"summary,omitempty"`
+	// Lives minus exploded mines, but at least 0. Set only if Rules.lives is.
+	LivesLeft     *int32 `protobuf:"varint,7,opt,name=lives_left,json=livesLeft,proto3,oneof" json:"lives_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_minesweeper_proto_msgTypes[20]
+	mi := &file_minesweeper_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1941,7 +2589,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[20]
+	mi := &file_minesweeper_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1954,7 +2602,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{20}
+	return file_minesweeper_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Progress) GetState() State {
@@ -1999,6 +2647,13 @@ func (x *Progress) GetSummary() *Summary {
 	return nil
 }
 
+func (x *Progress) GetLivesLeft() int32 {
+	if x != nil && x.LivesLeft != nil {
+		return *x.LivesLeft
+	}
+	return 0
+}
+
 // The record of a finished game.
 type Summary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2008,14 +2663,16 @@ type Summary struct {
 	// game ended before it was dealt, or if keep_mines_hidden withholds it.
 	Bbbv *int32 `protobuf:"varint,2,opt,name=bbbv,proto3,oneof" json:"bbbv,omitempty"`
 	// The seed, if the server picked it. A caller's own seed is never sent back.
-	Seed          string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	Seed string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	// Whether the time limit lost the game. Its duration is then that limit.
+	TimedOut      bool `protobuf:"varint,4,opt,name=timed_out,json=timedOut,proto3" json:"timed_out,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Summary) Reset() {
 	*x = Summary{}
-	mi := &file_minesweeper_proto_msgTypes[21]
+	mi := &file_minesweeper_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2027,7 +2684,7 @@ func (x *Summary) String() string {
 func (*Summary) ProtoMessage() {}
 
 func (x *Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[21]
+	mi := &file_minesweeper_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2040,7 +2697,7 @@ func (x *Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Summary.ProtoReflect.Descriptor instead.
 func (*Summary) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{21}
+	return file_minesweeper_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Summary) GetDuration() *durationpb.Duration {
@@ -2064,6 +2721,279 @@ func (x *Summary) GetSeed() string {
 	return ""
 }
 
+func (x *Summary) GetTimedOut() bool {
+	if x != nil {
+		return x.TimedOut
+	}
+	return false
+}
+
+// How much work a board holds, and how much of it was done.
+type BoardStats struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 3BV: the openings, plus the numbers that touch no blank.
+	Bbbv *int32 `protobuf:"varint,1,opt,name=bbbv,proto3,oneof" json:"bbbv,omitempty"`
+	// The openings whose blanks are all open at the end, plus the open numbers that
+	// touch no blank.
+	BbbvSolved *int32 `protobuf:"varint,2,opt,name=bbbv_solved,json=bbbvSolved,proto3,oneof" json:"bbbv_solved,omitempty"`
+	// The part of bbbv_solved that was open at version 0.
+	BbbvAtStart *int32 `protobuf:"varint,3,opt,name=bbbv_at_start,json=bbbvAtStart,proto3,oneof" json:"bbbv_at_start,omitempty"`
+	// Areas of blanks that touch by a side or a corner.
+	Openings *int32 `protobuf:"varint,4,opt,name=openings,proto3,oneof" json:"openings,omitempty"`
+	// Such areas of the numbers that touch no blank.
+	Islands       *int32 `protobuf:"varint,5,opt,name=islands,proto3,oneof" json:"islands,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BoardStats) Reset() {
+	*x = BoardStats{}
+	mi := &file_minesweeper_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BoardStats) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BoardStats) ProtoMessage() {}
+
+func (x *BoardStats) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BoardStats.ProtoReflect.Descriptor instead.
+func (*BoardStats) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *BoardStats) GetBbbv() int32 {
+	if x != nil && x.Bbbv != nil {
+		return *x.Bbbv
+	}
+	return 0
+}
+
+func (x *BoardStats) GetBbbvSolved() int32 {
+	if x != nil && x.BbbvSolved != nil {
+		return *x.BbbvSolved
+	}
+	return 0
+}
+
+func (x *BoardStats) GetBbbvAtStart() int32 {
+	if x != nil && x.BbbvAtStart != nil {
+		return *x.BbbvAtStart
+	}
+	return 0
+}
+
+func (x *BoardStats) GetOpenings() int32 {
+	if x != nil && x.Openings != nil {
+		return *x.Openings
+	}
+	return 0
+}
+
+func (x *BoardStats) GetIslands() int32 {
+	if x != nil && x.Islands != nil {
+		return *x.Islands
+	}
+	return 0
+}
+
+// What one player did. Only moves that changed the game count.
+type PlayerStats struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in PlayRequest; may be empty.
+	Player string `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
+	// Reveals.
+	Reveals *int32 `protobuf:"varint,2,opt,name=reveals,proto3,oneof" json:"reveals,omitempty"`
+	// Chords.
+	Chords *int32 `protobuf:"varint,3,opt,name=chords,proto3,oneof" json:"chords,omitempty"`
+	// Flags, question marks and their removals.
+	Marks *int32 `protobuf:"varint,4,opt,name=marks,proto3,oneof" json:"marks,omitempty"`
+	// Safe cells that these moves opened.
+	CellsOpened *int32 `protobuf:"varint,5,opt,name=cells_opened,json=cellsOpened,proto3,oneof" json:"cells_opened,omitempty"`
+	// Mines that they exploded.
+	MinesExploded *int32 `protobuf:"varint,6,opt,name=mines_exploded,json=minesExploded,proto3,oneof" json:"mines_exploded,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayerStats) Reset() {
+	*x = PlayerStats{}
+	mi := &file_minesweeper_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayerStats) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayerStats) ProtoMessage() {}
+
+func (x *PlayerStats) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayerStats.ProtoReflect.Descriptor instead.
+func (*PlayerStats) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *PlayerStats) GetPlayer() string {
+	if x != nil {
+		return x.Player
+	}
+	return ""
+}
+
+func (x *PlayerStats) GetReveals() int32 {
+	if x != nil && x.Reveals != nil {
+		return *x.Reveals
+	}
+	return 0
+}
+
+func (x *PlayerStats) GetChords() int32 {
+	if x != nil && x.Chords != nil {
+		return *x.Chords
+	}
+	return 0
+}
+
+func (x *PlayerStats) GetMarks() int32 {
+	if x != nil && x.Marks != nil {
+		return *x.Marks
+	}
+	return 0
+}
+
+func (x *PlayerStats) GetCellsOpened() int32 {
+	if x != nil && x.CellsOpened != nil {
+		return *x.CellsOpened
+	}
+	return 0
+}
+
+func (x *PlayerStats) GetMinesExploded() int32 {
+	if x != nil && x.MinesExploded != nil {
+		return *x.MinesExploded
+	}
+	return 0
+}
+
+// A move that took a chance, judged by Analyze on the board just before it, with
+// exploded_are_mines.
+type Guess struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version that it made.
+	Version *int32 `protobuf:"varint,1,opt,name=version,proto3,oneof" json:"version,omitempty"`
+	// The move.
+	Move *Move `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
+	// Who made it.
+	Player string `protobuf:"bytes,3,opt,name=player,proto3" json:"player,omitempty"`
+	// Its cell's chance of a mine; for a chord, the highest among its cells.
+	MineProbability *float64 `protobuf:"fixed64,4,opt,name=mine_probability,json=mineProbability,proto3,oneof" json:"mine_probability,omitempty"`
+	// The lowest chance of any hidden cell. 0 means that no guess was needed.
+	LowestProbability *float64 `protobuf:"fixed64,5,opt,name=lowest_probability,json=lowestProbability,proto3,oneof" json:"lowest_probability,omitempty"`
+	// Whether a mine exploded.
+	Exploded      bool `protobuf:"varint,6,opt,name=exploded,proto3" json:"exploded,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Guess) Reset() {
+	*x = Guess{}
+	mi := &file_minesweeper_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Guess) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Guess) ProtoMessage() {}
+
+func (x *Guess) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Guess.ProtoReflect.Descriptor instead.
+func (*Guess) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *Guess) GetVersion() int32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
+func (x *Guess) GetMove() *Move {
+	if x != nil {
+		return x.Move
+	}
+	return nil
+}
+
+func (x *Guess) GetPlayer() string {
+	if x != nil {
+		return x.Player
+	}
+	return ""
+}
+
+func (x *Guess) GetMineProbability() float64 {
+	if x != nil && x.MineProbability != nil {
+		return *x.MineProbability
+	}
+	return 0
+}
+
+func (x *Guess) GetLowestProbability() float64 {
+	if x != nil && x.LowestProbability != nil {
+		return *x.LowestProbability
+	}
+	return 0
+}
+
+func (x *Guess) GetExploded() bool {
+	if x != nil {
+		return x.Exploded
+	}
+	return false
+}
+
 // One thing that a player does.
 type Move struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2079,7 +3009,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_minesweeper_proto_msgTypes[22]
+	mi := &file_minesweeper_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2091,7 +3021,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[22]
+	mi := &file_minesweeper_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2104,7 +3034,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{22}
+	return file_minesweeper_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Move) GetAction() Action {
@@ -2141,7 +3071,7 @@ type Cell struct {
 
 func (x *Cell) Reset() {
 	*x = Cell{}
-	mi := &file_minesweeper_proto_msgTypes[23]
+	mi := &file_minesweeper_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2153,7 +3083,7 @@ func (x *Cell) String() string {
 func (*Cell) ProtoMessage() {}
 
 func (x *Cell) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[23]
+	mi := &file_minesweeper_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2166,7 +3096,7 @@ func (x *Cell) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cell.ProtoReflect.Descriptor instead.
 func (*Cell) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{23}
+	return file_minesweeper_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Cell) GetRow() int32 {
@@ -2198,7 +3128,7 @@ type CellOdds struct {
 
 func (x *CellOdds) Reset() {
 	*x = CellOdds{}
-	mi := &file_minesweeper_proto_msgTypes[24]
+	mi := &file_minesweeper_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2210,7 +3140,7 @@ func (x *CellOdds) String() string {
 func (*CellOdds) ProtoMessage() {}
 
 func (x *CellOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[24]
+	mi := &file_minesweeper_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2223,7 +3153,7 @@ func (x *CellOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CellOdds.ProtoReflect.Descriptor instead.
 func (*CellOdds) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{24}
+	return file_minesweeper_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *CellOdds) GetRow() int32 {
@@ -2258,7 +3188,7 @@ type Heartbeat struct {
 
 func (x *Heartbeat) Reset() {
 	*x = Heartbeat{}
-	mi := &file_minesweeper_proto_msgTypes[25]
+	mi := &file_minesweeper_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2270,7 +3200,7 @@ func (x *Heartbeat) String() string {
 func (*Heartbeat) ProtoMessage() {}
 
 func (x *Heartbeat) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[25]
+	mi := &file_minesweeper_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2283,7 +3213,7 @@ func (x *Heartbeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Heartbeat.ProtoReflect.Descriptor instead.
 func (*Heartbeat) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{25}
+	return file_minesweeper_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Heartbeat) GetVersion() int32 {
@@ -2297,15 +3227,19 @@ var File_minesweeper_proto protoreflect.FileDescriptor
 
 const file_minesweeper_proto_rawDesc = "" +
 	"\n" +
-	"\x11minesweeper.proto\x12\x0eminesweeper.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x83\x01\n" +
+	"\x11minesweeper.proto\x12\x0eminesweeper.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8c\x02\n" +
 	"\x0eNewGameRequest\x12-\n" +
 	"\x04spec\x18\x01 \x01(\v2\x19.minesweeper.v1.BoardSpecR\x04spec\x12\x16\n" +
 	"\x06layout\x18\x02 \x03(\tR\x06layout\x12*\n" +
-	"\x11keep_mines_hidden\x18\x03 \x01(\bR\x0fkeepMinesHidden\"o\n" +
+	"\x11keep_mines_hidden\x18\x03 \x01(\bR\x0fkeepMinesHidden\x12+\n" +
+	"\x05rules\x18\x04 \x01(\v2\x15.minesweeper.v1.RulesR\x05rules\x12!\n" +
+	"\fowner_secret\x18\x05 \x01(\tR\vownerSecret\x127\n" +
+	"\tretention\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\tretention\"\x89\x01\n" +
 	"\x0fNewGameResponse\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12(\n" +
 	"\x04game\x18\x02 \x01(\v2\x14.minesweeper.v1.GameR\x04game\x12\x19\n" +
-	"\bowner_id\x18\x03 \x01(\tR\aownerId\"\x85\x02\n" +
+	"\bowner_id\x18\x03 \x01(\tR\aownerId\x12\x18\n" +
+	"\aexisted\x18\x04 \x01(\bR\aexisted\"\x85\x02\n" +
 	"\rRevealRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x15\n" +
 	"\x03row\x18\x02 \x01(\x05H\x00R\x03row\x88\x01\x01\x12\x15\n" +
@@ -2358,10 +3292,11 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\x05start\x18\x02 \x01(\v2\x14.minesweeper.v1.CellR\x05start\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x12\n" +
 	"\x04bbbv\x18\x04 \x01(\x05R\x04bbbv\x12\x16\n" +
-	"\x06layout\x18\x05 \x03(\tR\x06layout\"K\n" +
+	"\x06layout\x18\x05 \x03(\tR\x06layout\"y\n" +
 	"\x0eAnalyzeRequest\x12\x14\n" +
 	"\x05board\x18\x01 \x03(\tR\x05board\x12\x19\n" +
-	"\x05mines\x18\x02 \x01(\x05H\x00R\x05mines\x88\x01\x01B\b\n" +
+	"\x05mines\x18\x02 \x01(\x05H\x00R\x05mines\x88\x01\x01\x12,\n" +
+	"\x12exploded_are_mines\x18\x03 \x01(\bR\x10explodedAreMinesB\b\n" +
 	"\x06_mines\"\xc5\x02\n" +
 	"\x0fAnalyzeResponse\x12(\n" +
 	"\x04safe\x18\x01 \x03(\v2\x14.minesweeper.v1.CellR\x04safe\x129\n" +
@@ -2371,7 +3306,37 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\n" +
 	"suggestion\x18\x05 \x01(\v2\x18.minesweeper.v1.CellOddsR\n" +
 	"suggestionB\x1c\n" +
-	"\x1a_interior_mine_probability\"\xbf\x02\n" +
+	"\x1a_interior_mine_probability\",\n" +
+	"\x11ReviewGameRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\"\xdd\x01\n" +
+	"\x12ReviewGameResponse\x120\n" +
+	"\x05board\x18\x01 \x01(\v2\x1a.minesweeper.v1.BoardStatsR\x05board\x125\n" +
+	"\aplayers\x18\x02 \x03(\v2\x1b.minesweeper.v1.PlayerStatsR\aplayers\x12/\n" +
+	"\aguesses\x18\x03 \x03(\v2\x15.minesweeper.v1.GuessR\aguesses\x12-\n" +
+	"\x12guesses_incomplete\x18\x04 \x01(\bR\x11guessesIncomplete\"\x84\x01\n" +
+	"\x0fSimulateRequest\x125\n" +
+	"\x05setup\x18\x01 \x01(\v2\x1d.minesweeper.v1.SimulateSetupH\x00R\x05setup\x122\n" +
+	"\x04step\x18\x02 \x01(\v2\x1c.minesweeper.v1.SimulateStepH\x00R\x04stepB\x06\n" +
+	"\x04kind\"\xaf\x01\n" +
+	"\x10SimulateResponse\x12\x16\n" +
+	"\x06boards\x18\x01 \x01(\fR\x06boards\x12-\n" +
+	"\x06states\x18\x02 \x03(\x0e2\x15.minesweeper.v1.StateR\x06states\x12\x16\n" +
+	"\x06opened\x18\x03 \x03(\x05R\x06opened\x12\x14\n" +
+	"\x05mines\x18\x04 \x01(\fR\x05mines\x12\x12\n" +
+	"\x04odds\x18\x05 \x01(\fR\x04odds\x12\x12\n" +
+	"\x04seed\x18\x06 \x01(\tR\x04seed\"\x9c\x01\n" +
+	"\rSimulateSetup\x12-\n" +
+	"\x04spec\x18\x01 \x01(\v2\x19.minesweeper.v1.BoardSpecR\x04spec\x12\x14\n" +
+	"\x05games\x18\x02 \x01(\x05R\x05games\x12#\n" +
+	"\rinclude_mines\x18\x03 \x01(\bR\fincludeMines\x12!\n" +
+	"\finclude_odds\x18\x04 \x01(\bR\vincludeOdds\"$\n" +
+	"\fSimulateStep\x12\x14\n" +
+	"\x05cells\x18\x01 \x03(\x05R\x05cells\"\x91\x01\n" +
+	"\x05Rules\x12\x14\n" +
+	"\x05lives\x18\x01 \x01(\x05R\x05lives\x128\n" +
+	"\n" +
+	"time_limit\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\x128\n" +
+	"\x19start_clock_at_first_move\x18\x03 \x01(\bR\x15startClockAtFirstMove\"\xfb\x02\n" +
 	"\tBoardSpec\x12.\n" +
 	"\x06preset\x18\x01 \x01(\x0e2\x16.minesweeper.v1.PresetR\x06preset\x12\x17\n" +
 	"\x04rows\x18\x02 \x01(\x05H\x00R\x04rows\x88\x01\x01\x12\x17\n" +
@@ -2380,10 +3345,13 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\ffirst_reveal\x18\x05 \x01(\x0e2\x1b.minesweeper.v1.FirstRevealR\vfirstReveal\x12*\n" +
 	"\x05start\x18\x06 \x01(\v2\x14.minesweeper.v1.CellR\x05start\x12\x12\n" +
 	"\x04seed\x18\a \x01(\tR\x04seed\x12\x19\n" +
-	"\bno_guess\x18\b \x01(\bR\anoGuessB\a\n" +
+	"\bno_guess\x18\b \x01(\bR\anoGuess\x12:\n" +
+	"\n" +
+	"difficulty\x18\t \x01(\x0e2\x1a.minesweeper.v1.DifficultyR\n" +
+	"difficultyB\a\n" +
 	"\x05_rowsB\a\n" +
 	"\x05_colsB\b\n" +
-	"\x06_mines\"\xfe\x02\n" +
+	"\x06_mines\"\xa4\x04\n" +
 	"\x04Game\x12\x19\n" +
 	"\bwatch_id\x18\x01 \x01(\tR\awatchId\x12\x12\n" +
 	"\x04rows\x18\x02 \x01(\x05R\x04rows\x12\x12\n" +
@@ -2396,7 +3364,13 @@ const file_minesweeper_proto_rawDesc = "" +
 	"createTime\x12>\n" +
 	"\ffirst_reveal\x18\t \x01(\x0e2\x1b.minesweeper.v1.FirstRevealR\vfirstReveal\x12*\n" +
 	"\x05start\x18\n" +
-	" \x01(\v2\x14.minesweeper.v1.CellR\x05startB\b\n" +
+	" \x01(\v2\x14.minesweeper.v1.CellR\x05start\x12+\n" +
+	"\x05rules\x18\v \x01(\v2\x15.minesweeper.v1.RulesR\x05rules\x12:\n" +
+	"\n" +
+	"difficulty\x18\f \x01(\x0e2\x1a.minesweeper.v1.DifficultyR\n" +
+	"difficulty\x12;\n" +
+	"\vupdate_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"updateTimeB\b\n" +
 	"\x06_mines\"\x96\x02\n" +
 	"\x06Update\x124\n" +
 	"\bprogress\x18\x01 \x01(\v2\x18.minesweeper.v1.ProgressR\bprogress\x12+\n" +
@@ -2411,7 +3385,7 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\x03col\x18\x02 \x01(\x05H\x01R\x03col\x88\x01\x01\x12\x14\n" +
 	"\x05board\x18\x03 \x03(\tR\x05boardB\x06\n" +
 	"\x04_rowB\x06\n" +
-	"\x04_col\"\xc4\x02\n" +
+	"\x04_col\"\xf7\x02\n" +
 	"\bProgress\x12+\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x15.minesweeper.v1.StateR\x05state\x12\x1d\n" +
 	"\aversion\x18\x02 \x01(\x05H\x00R\aversion\x88\x01\x01\x12+\n" +
@@ -2420,16 +3394,58 @@ const file_minesweeper_proto_rawDesc = "" +
 	"mines_left\x18\x04 \x01(\x05H\x02R\tminesLeft\x88\x01\x01\x129\n" +
 	"\n" +
 	"start_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x121\n" +
-	"\asummary\x18\x06 \x01(\v2\x17.minesweeper.v1.SummaryR\asummaryB\n" +
+	"\asummary\x18\x06 \x01(\v2\x17.minesweeper.v1.SummaryR\asummary\x12\"\n" +
+	"\n" +
+	"lives_left\x18\a \x01(\x05H\x03R\tlivesLeft\x88\x01\x01B\n" +
 	"\n" +
 	"\b_versionB\x12\n" +
 	"\x10_safe_cells_leftB\r\n" +
-	"\v_mines_left\"v\n" +
+	"\v_mines_leftB\r\n" +
+	"\v_lives_left\"\x93\x01\n" +
 	"\aSummary\x125\n" +
 	"\bduration\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\bduration\x12\x17\n" +
 	"\x04bbbv\x18\x02 \x01(\x05H\x00R\x04bbbv\x88\x01\x01\x12\x12\n" +
-	"\x04seed\x18\x03 \x01(\tR\x04seedB\a\n" +
-	"\x05_bbbv\"t\n" +
+	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1b\n" +
+	"\ttimed_out\x18\x04 \x01(\bR\btimedOutB\a\n" +
+	"\x05_bbbv\"\xf8\x01\n" +
+	"\n" +
+	"BoardStats\x12\x17\n" +
+	"\x04bbbv\x18\x01 \x01(\x05H\x00R\x04bbbv\x88\x01\x01\x12$\n" +
+	"\vbbbv_solved\x18\x02 \x01(\x05H\x01R\n" +
+	"bbbvSolved\x88\x01\x01\x12'\n" +
+	"\rbbbv_at_start\x18\x03 \x01(\x05H\x02R\vbbbvAtStart\x88\x01\x01\x12\x1f\n" +
+	"\bopenings\x18\x04 \x01(\x05H\x03R\bopenings\x88\x01\x01\x12\x1d\n" +
+	"\aislands\x18\x05 \x01(\x05H\x04R\aislands\x88\x01\x01B\a\n" +
+	"\x05_bbbvB\x0e\n" +
+	"\f_bbbv_solvedB\x10\n" +
+	"\x0e_bbbv_at_startB\v\n" +
+	"\t_openingsB\n" +
+	"\n" +
+	"\b_islands\"\x95\x02\n" +
+	"\vPlayerStats\x12\x16\n" +
+	"\x06player\x18\x01 \x01(\tR\x06player\x12\x1d\n" +
+	"\areveals\x18\x02 \x01(\x05H\x00R\areveals\x88\x01\x01\x12\x1b\n" +
+	"\x06chords\x18\x03 \x01(\x05H\x01R\x06chords\x88\x01\x01\x12\x19\n" +
+	"\x05marks\x18\x04 \x01(\x05H\x02R\x05marks\x88\x01\x01\x12&\n" +
+	"\fcells_opened\x18\x05 \x01(\x05H\x03R\vcellsOpened\x88\x01\x01\x12*\n" +
+	"\x0emines_exploded\x18\x06 \x01(\x05H\x04R\rminesExploded\x88\x01\x01B\n" +
+	"\n" +
+	"\b_revealsB\t\n" +
+	"\a_chordsB\b\n" +
+	"\x06_marksB\x0f\n" +
+	"\r_cells_openedB\x11\n" +
+	"\x0f_mines_exploded\"\xa0\x02\n" +
+	"\x05Guess\x12\x1d\n" +
+	"\aversion\x18\x01 \x01(\x05H\x00R\aversion\x88\x01\x01\x12(\n" +
+	"\x04move\x18\x02 \x01(\v2\x14.minesweeper.v1.MoveR\x04move\x12\x16\n" +
+	"\x06player\x18\x03 \x01(\tR\x06player\x12.\n" +
+	"\x10mine_probability\x18\x04 \x01(\x01H\x01R\x0fmineProbability\x88\x01\x01\x122\n" +
+	"\x12lowest_probability\x18\x05 \x01(\x01H\x02R\x11lowestProbability\x88\x01\x01\x12\x1a\n" +
+	"\bexploded\x18\x06 \x01(\bR\bexplodedB\n" +
+	"\n" +
+	"\b_versionB\x13\n" +
+	"\x11_mine_probabilityB\x15\n" +
+	"\x13_lowest_probability\"t\n" +
 	"\x04Move\x12.\n" +
 	"\x06action\x18\x01 \x01(\x0e2\x16.minesweeper.v1.ActionR\x06action\x12\x15\n" +
 	"\x03row\x18\x02 \x01(\x05H\x00R\x03row\x88\x01\x01\x12\x15\n" +
@@ -2461,7 +3477,13 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\x18FIRST_REVEAL_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14FIRST_REVEAL_OPENING\x10\x01\x12\x15\n" +
 	"\x11FIRST_REVEAL_SAFE\x10\x02\x12\x1c\n" +
-	"\x18FIRST_REVEAL_UNPROTECTED\x10\x03*\x91\x01\n" +
+	"\x18FIRST_REVEAL_UNPROTECTED\x10\x03*i\n" +
+	"\n" +
+	"Difficulty\x12\x1a\n" +
+	"\x16DIFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fDIFFICULTY_EASY\x10\x01\x12\x15\n" +
+	"\x11DIFFICULTY_MEDIUM\x10\x02\x12\x13\n" +
+	"\x0fDIFFICULTY_HARD\x10\x03*\x91\x01\n" +
 	"\x06Action\x12\x16\n" +
 	"\x12ACTION_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rACTION_REVEAL\x10\x01\x12\x10\n" +
@@ -2484,7 +3506,7 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\tSTATE_WON\x10\x02\x12\x0e\n" +
 	"\n" +
 	"STATE_LOST\x10\x03\x12\x12\n" +
-	"\x0eSTATE_RESIGNED\x10\x04*\xc6\x03\n" +
+	"\x0eSTATE_RESIGNED\x10\x04*\x86\x04\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12\x1e\n" +
 	"\x1aERROR_REASON_INVALID_FIELD\x10\x01\x12\x1f\n" +
@@ -2500,7 +3522,9 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\x12$\n" +
 	" ERROR_REASON_IMPOSSIBLE_POSITION\x10\v\x12\x19\n" +
 	"\x15ERROR_REASON_TOO_HARD\x10\f\x12\x1d\n" +
-	"\x19ERROR_REASON_SERVER_FAULT\x10\r2\x8e\x05\n" +
+	"\x19ERROR_REASON_SERVER_FAULT\x10\r\x12\x1e\n" +
+	"\x1aERROR_REASON_GAME_NOT_OVER\x10\x0e\x12\x1e\n" +
+	"\x1aERROR_REASON_SECRET_REUSED\x10\x0f2\xbb\x06\n" +
 	"\x12MinesweeperService\x12J\n" +
 	"\aNewGame\x12\x1e.minesweeper.v1.NewGameRequest\x1a\x1f.minesweeper.v1.NewGameResponse\x12G\n" +
 	"\x06Reveal\x12\x1d.minesweeper.v1.RevealRequest\x1a\x1e.minesweeper.v1.RevealResponse\x12F\n" +
@@ -2510,7 +3534,10 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\n" +
 	"DeleteGame\x12!.minesweeper.v1.DeleteGameRequest\x1a\".minesweeper.v1.DeleteGameResponse\x12a\n" +
 	"\rGenerateBoard\x12$.minesweeper.v1.GenerateBoardRequest\x1a%.minesweeper.v1.GenerateBoardResponse\"\x03\x90\x02\x01\x12O\n" +
-	"\aAnalyze\x12\x1e.minesweeper.v1.AnalyzeRequest\x1a\x1f.minesweeper.v1.AnalyzeResponse\"\x03\x90\x02\x01B8Z6github.com/minesweeper/minesweeper/gen/minesweeperv1b\x06proto3"
+	"\aAnalyze\x12\x1e.minesweeper.v1.AnalyzeRequest\x1a\x1f.minesweeper.v1.AnalyzeResponse\"\x03\x90\x02\x01\x12X\n" +
+	"\n" +
+	"ReviewGame\x12!.minesweeper.v1.ReviewGameRequest\x1a\".minesweeper.v1.ReviewGameResponse\"\x03\x90\x02\x01\x12Q\n" +
+	"\bSimulate\x12\x1f.minesweeper.v1.SimulateRequest\x1a .minesweeper.v1.SimulateResponse(\x010\x01B8Z6github.com/minesweeper/minesweeper/gen/minesweeperv1b\x06proto3"
 
 var (
 	file_minesweeper_proto_rawDescOnce sync.Once
@@ -2524,101 +3551,131 @@ func file_minesweeper_proto_rawDescGZIP() []byte {
 	return file_minesweeper_proto_rawDescData
 }
 
-var file_minesweeper_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_minesweeper_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_minesweeper_proto_enumTypes = make([]protoimpl.EnumInfo, 7)
+var file_minesweeper_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
 var file_minesweeper_proto_goTypes = []any{
 	(Preset)(0),                   // 0: minesweeper.v1.Preset
 	(FirstReveal)(0),              // 1: minesweeper.v1.FirstReveal
-	(Action)(0),                   // 2: minesweeper.v1.Action
-	(Outcome)(0),                  // 3: minesweeper.v1.Outcome
-	(State)(0),                    // 4: minesweeper.v1.State
-	(ErrorReason)(0),              // 5: minesweeper.v1.ErrorReason
-	(*NewGameRequest)(nil),        // 6: minesweeper.v1.NewGameRequest
-	(*NewGameResponse)(nil),       // 7: minesweeper.v1.NewGameResponse
-	(*RevealRequest)(nil),         // 8: minesweeper.v1.RevealRequest
-	(*RevealResponse)(nil),        // 9: minesweeper.v1.RevealResponse
-	(*WatchRequest)(nil),          // 10: minesweeper.v1.WatchRequest
-	(*WatchResponse)(nil),         // 11: minesweeper.v1.WatchResponse
-	(*PlayRequest)(nil),           // 12: minesweeper.v1.PlayRequest
-	(*PlayResponse)(nil),          // 13: minesweeper.v1.PlayResponse
-	(*GetGameRequest)(nil),        // 14: minesweeper.v1.GetGameRequest
-	(*GetGameResponse)(nil),       // 15: minesweeper.v1.GetGameResponse
-	(*DeleteGameRequest)(nil),     // 16: minesweeper.v1.DeleteGameRequest
-	(*DeleteGameResponse)(nil),    // 17: minesweeper.v1.DeleteGameResponse
-	(*GenerateBoardRequest)(nil),  // 18: minesweeper.v1.GenerateBoardRequest
-	(*GenerateBoardResponse)(nil), // 19: minesweeper.v1.GenerateBoardResponse
-	(*AnalyzeRequest)(nil),        // 20: minesweeper.v1.AnalyzeRequest
-	(*AnalyzeResponse)(nil),       // 21: minesweeper.v1.AnalyzeResponse
-	(*BoardSpec)(nil),             // 22: minesweeper.v1.BoardSpec
-	(*Game)(nil),                  // 23: minesweeper.v1.Game
-	(*Update)(nil),                // 24: minesweeper.v1.Update
-	(*Patch)(nil),                 // 25: minesweeper.v1.Patch
-	(*Progress)(nil),              // 26: minesweeper.v1.Progress
-	(*Summary)(nil),               // 27: minesweeper.v1.Summary
-	(*Move)(nil),                  // 28: minesweeper.v1.Move
-	(*Cell)(nil),                  // 29: minesweeper.v1.Cell
-	(*CellOdds)(nil),              // 30: minesweeper.v1.CellOdds
-	(*Heartbeat)(nil),             // 31: minesweeper.v1.Heartbeat
-	(*timestamppb.Timestamp)(nil), // 32: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 33: google.protobuf.Duration
+	(Difficulty)(0),               // 2: minesweeper.v1.Difficulty
+	(Action)(0),                   // 3: minesweeper.v1.Action
+	(Outcome)(0),                  // 4: minesweeper.v1.Outcome
+	(State)(0),                    // 5: minesweeper.v1.State
+	(ErrorReason)(0),              // 6: minesweeper.v1.ErrorReason
+	(*NewGameRequest)(nil),        // 7: minesweeper.v1.NewGameRequest
+	(*NewGameResponse)(nil),       // 8: minesweeper.v1.NewGameResponse
+	(*RevealRequest)(nil),         // 9: minesweeper.v1.RevealRequest
+	(*RevealResponse)(nil),        // 10: minesweeper.v1.RevealResponse
+	(*WatchRequest)(nil),          // 11: minesweeper.v1.WatchRequest
+	(*WatchResponse)(nil),         // 12: minesweeper.v1.WatchResponse
+	(*PlayRequest)(nil),           // 13: minesweeper.v1.PlayRequest
+	(*PlayResponse)(nil),          // 14: minesweeper.v1.PlayResponse
+	(*GetGameRequest)(nil),        // 15: minesweeper.v1.GetGameRequest
+	(*GetGameResponse)(nil),       // 16: minesweeper.v1.GetGameResponse
+	(*DeleteGameRequest)(nil),     // 17: minesweeper.v1.DeleteGameRequest
+	(*DeleteGameResponse)(nil),    // 18: minesweeper.v1.DeleteGameResponse
+	(*GenerateBoardRequest)(nil),  // 19: minesweeper.v1.GenerateBoardRequest
+	(*GenerateBoardResponse)(nil), // 20: minesweeper.v1.GenerateBoardResponse
+	(*AnalyzeRequest)(nil),        // 21: minesweeper.v1.AnalyzeRequest
+	(*AnalyzeResponse)(nil),       // 22: minesweeper.v1.AnalyzeResponse
+	(*ReviewGameRequest)(nil),     // 23: minesweeper.v1.ReviewGameRequest
+	(*ReviewGameResponse)(nil),    // 24: minesweeper.v1.ReviewGameResponse
+	(*SimulateRequest)(nil),       // 25: minesweeper.v1.SimulateRequest
+	(*SimulateResponse)(nil),      // 26: minesweeper.v1.SimulateResponse
+	(*SimulateSetup)(nil),         // 27: minesweeper.v1.SimulateSetup
+	(*SimulateStep)(nil),          // 28: minesweeper.v1.SimulateStep
+	(*Rules)(nil),                 // 29: minesweeper.v1.Rules
+	(*BoardSpec)(nil),             // 30: minesweeper.v1.BoardSpec
+	(*Game)(nil),                  // 31: minesweeper.v1.Game
+	(*Update)(nil),                // 32: minesweeper.v1.Update
+	(*Patch)(nil),                 // 33: minesweeper.v1.Patch
+	(*Progress)(nil),              // 34: minesweeper.v1.Progress
+	(*Summary)(nil),               // 35: minesweeper.v1.Summary
+	(*BoardStats)(nil),            // 36: minesweeper.v1.BoardStats
+	(*PlayerStats)(nil),           // 37: minesweeper.v1.PlayerStats
+	(*Guess)(nil),                 // 38: minesweeper.v1.Guess
+	(*Move)(nil),                  // 39: minesweeper.v1.Move
+	(*Cell)(nil),                  // 40: minesweeper.v1.Cell
+	(*CellOdds)(nil),              // 41: minesweeper.v1.CellOdds
+	(*Heartbeat)(nil),             // 42: minesweeper.v1.Heartbeat
+	(*durationpb.Duration)(nil),   // 43: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 44: google.protobuf.Timestamp
 }
 var file_minesweeper_proto_depIdxs = []int32{
-	22, // 0: minesweeper.v1.NewGameRequest.spec:type_name -> minesweeper.v1.BoardSpec
-	23, // 1: minesweeper.v1.NewGameResponse.game:type_name -> minesweeper.v1.Game
-	24, // 2: minesweeper.v1.RevealResponse.update:type_name -> minesweeper.v1.Update
-	3,  // 3: minesweeper.v1.RevealResponse.outcome:type_name -> minesweeper.v1.Outcome
-	23, // 4: minesweeper.v1.RevealResponse.game:type_name -> minesweeper.v1.Game
-	23, // 5: minesweeper.v1.WatchResponse.snapshot:type_name -> minesweeper.v1.Game
-	24, // 6: minesweeper.v1.WatchResponse.update:type_name -> minesweeper.v1.Update
-	31, // 7: minesweeper.v1.WatchResponse.heartbeat:type_name -> minesweeper.v1.Heartbeat
-	28, // 8: minesweeper.v1.PlayRequest.moves:type_name -> minesweeper.v1.Move
-	24, // 9: minesweeper.v1.PlayResponse.update:type_name -> minesweeper.v1.Update
-	3,  // 10: minesweeper.v1.PlayResponse.outcomes:type_name -> minesweeper.v1.Outcome
-	23, // 11: minesweeper.v1.PlayResponse.game:type_name -> minesweeper.v1.Game
-	23, // 12: minesweeper.v1.GetGameResponse.game:type_name -> minesweeper.v1.Game
-	22, // 13: minesweeper.v1.GenerateBoardRequest.spec:type_name -> minesweeper.v1.BoardSpec
-	29, // 14: minesweeper.v1.GenerateBoardResponse.start:type_name -> minesweeper.v1.Cell
-	29, // 15: minesweeper.v1.AnalyzeResponse.safe:type_name -> minesweeper.v1.Cell
-	29, // 16: minesweeper.v1.AnalyzeResponse.certain_mines:type_name -> minesweeper.v1.Cell
-	30, // 17: minesweeper.v1.AnalyzeResponse.frontier:type_name -> minesweeper.v1.CellOdds
-	30, // 18: minesweeper.v1.AnalyzeResponse.suggestion:type_name -> minesweeper.v1.CellOdds
-	0,  // 19: minesweeper.v1.BoardSpec.preset:type_name -> minesweeper.v1.Preset
-	1,  // 20: minesweeper.v1.BoardSpec.first_reveal:type_name -> minesweeper.v1.FirstReveal
-	29, // 21: minesweeper.v1.BoardSpec.start:type_name -> minesweeper.v1.Cell
-	26, // 22: minesweeper.v1.Game.progress:type_name -> minesweeper.v1.Progress
-	32, // 23: minesweeper.v1.Game.create_time:type_name -> google.protobuf.Timestamp
-	1,  // 24: minesweeper.v1.Game.first_reveal:type_name -> minesweeper.v1.FirstReveal
-	29, // 25: minesweeper.v1.Game.start:type_name -> minesweeper.v1.Cell
-	26, // 26: minesweeper.v1.Update.progress:type_name -> minesweeper.v1.Progress
-	25, // 27: minesweeper.v1.Update.patch:type_name -> minesweeper.v1.Patch
-	28, // 28: minesweeper.v1.Update.move:type_name -> minesweeper.v1.Move
-	32, // 29: minesweeper.v1.Update.time:type_name -> google.protobuf.Timestamp
-	4,  // 30: minesweeper.v1.Progress.state:type_name -> minesweeper.v1.State
-	32, // 31: minesweeper.v1.Progress.start_time:type_name -> google.protobuf.Timestamp
-	27, // 32: minesweeper.v1.Progress.summary:type_name -> minesweeper.v1.Summary
-	33, // 33: minesweeper.v1.Summary.duration:type_name -> google.protobuf.Duration
-	2,  // 34: minesweeper.v1.Move.action:type_name -> minesweeper.v1.Action
-	6,  // 35: minesweeper.v1.MinesweeperService.NewGame:input_type -> minesweeper.v1.NewGameRequest
-	8,  // 36: minesweeper.v1.MinesweeperService.Reveal:input_type -> minesweeper.v1.RevealRequest
-	10, // 37: minesweeper.v1.MinesweeperService.Watch:input_type -> minesweeper.v1.WatchRequest
-	12, // 38: minesweeper.v1.MinesweeperService.Play:input_type -> minesweeper.v1.PlayRequest
-	14, // 39: minesweeper.v1.MinesweeperService.GetGame:input_type -> minesweeper.v1.GetGameRequest
-	16, // 40: minesweeper.v1.MinesweeperService.DeleteGame:input_type -> minesweeper.v1.DeleteGameRequest
-	18, // 41: minesweeper.v1.MinesweeperService.GenerateBoard:input_type -> minesweeper.v1.GenerateBoardRequest
-	20, // 42: minesweeper.v1.MinesweeperService.Analyze:input_type -> minesweeper.v1.AnalyzeRequest
-	7,  // 43: minesweeper.v1.MinesweeperService.NewGame:output_type -> minesweeper.v1.NewGameResponse
-	9,  // 44: minesweeper.v1.MinesweeperService.Reveal:output_type -> minesweeper.v1.RevealResponse
-	11, // 45: minesweeper.v1.MinesweeperService.Watch:output_type -> minesweeper.v1.WatchResponse
-	13, // 46: minesweeper.v1.MinesweeperService.Play:output_type -> minesweeper.v1.PlayResponse
-	15, // 47: minesweeper.v1.MinesweeperService.GetGame:output_type -> minesweeper.v1.GetGameResponse
-	17, // 48: minesweeper.v1.MinesweeperService.DeleteGame:output_type -> minesweeper.v1.DeleteGameResponse
-	19, // 49: minesweeper.v1.MinesweeperService.GenerateBoard:output_type -> minesweeper.v1.GenerateBoardResponse
-	21, // 50: minesweeper.v1.MinesweeperService.Analyze:output_type -> minesweeper.v1.AnalyzeResponse
-	43, // [43:51] is the sub-list for method output_type
-	35, // [35:43] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	30, // 0: minesweeper.v1.NewGameRequest.spec:type_name -> minesweeper.v1.BoardSpec
+	29, // 1: minesweeper.v1.NewGameRequest.rules:type_name -> minesweeper.v1.Rules
+	43, // 2: minesweeper.v1.NewGameRequest.retention:type_name -> google.protobuf.Duration
+	31, // 3: minesweeper.v1.NewGameResponse.game:type_name -> minesweeper.v1.Game
+	32, // 4: minesweeper.v1.RevealResponse.update:type_name -> minesweeper.v1.Update
+	4,  // 5: minesweeper.v1.RevealResponse.outcome:type_name -> minesweeper.v1.Outcome
+	31, // 6: minesweeper.v1.RevealResponse.game:type_name -> minesweeper.v1.Game
+	31, // 7: minesweeper.v1.WatchResponse.snapshot:type_name -> minesweeper.v1.Game
+	32, // 8: minesweeper.v1.WatchResponse.update:type_name -> minesweeper.v1.Update
+	42, // 9: minesweeper.v1.WatchResponse.heartbeat:type_name -> minesweeper.v1.Heartbeat
+	39, // 10: minesweeper.v1.PlayRequest.moves:type_name -> minesweeper.v1.Move
+	32, // 11: minesweeper.v1.PlayResponse.update:type_name -> minesweeper.v1.Update
+	4,  // 12: minesweeper.v1.PlayResponse.outcomes:type_name -> minesweeper.v1.Outcome
+	31, // 13: minesweeper.v1.PlayResponse.game:type_name -> minesweeper.v1.Game
+	31, // 14: minesweeper.v1.GetGameResponse.game:type_name -> minesweeper.v1.Game
+	30, // 15: minesweeper.v1.GenerateBoardRequest.spec:type_name -> minesweeper.v1.BoardSpec
+	40, // 16: minesweeper.v1.GenerateBoardResponse.start:type_name -> minesweeper.v1.Cell
+	40, // 17: minesweeper.v1.AnalyzeResponse.safe:type_name -> minesweeper.v1.Cell
+	40, // 18: minesweeper.v1.AnalyzeResponse.certain_mines:type_name -> minesweeper.v1.Cell
+	41, // 19: minesweeper.v1.AnalyzeResponse.frontier:type_name -> minesweeper.v1.CellOdds
+	41, // 20: minesweeper.v1.AnalyzeResponse.suggestion:type_name -> minesweeper.v1.CellOdds
+	36, // 21: minesweeper.v1.ReviewGameResponse.board:type_name -> minesweeper.v1.BoardStats
+	37, // 22: minesweeper.v1.ReviewGameResponse.players:type_name -> minesweeper.v1.PlayerStats
+	38, // 23: minesweeper.v1.ReviewGameResponse.guesses:type_name -> minesweeper.v1.Guess
+	27, // 24: minesweeper.v1.SimulateRequest.setup:type_name -> minesweeper.v1.SimulateSetup
+	28, // 25: minesweeper.v1.SimulateRequest.step:type_name -> minesweeper.v1.SimulateStep
+	5,  // 26: minesweeper.v1.SimulateResponse.states:type_name -> minesweeper.v1.State
+	30, // 27: minesweeper.v1.SimulateSetup.spec:type_name -> minesweeper.v1.BoardSpec
+	43, // 28: minesweeper.v1.Rules.time_limit:type_name -> google.protobuf.Duration
+	0,  // 29: minesweeper.v1.BoardSpec.preset:type_name -> minesweeper.v1.Preset
+	1,  // 30: minesweeper.v1.BoardSpec.first_reveal:type_name -> minesweeper.v1.FirstReveal
+	40, // 31: minesweeper.v1.BoardSpec.start:type_name -> minesweeper.v1.Cell
+	2,  // 32: minesweeper.v1.BoardSpec.difficulty:type_name -> minesweeper.v1.Difficulty
+	34, // 33: minesweeper.v1.Game.progress:type_name -> minesweeper.v1.Progress
+	44, // 34: minesweeper.v1.Game.create_time:type_name -> google.protobuf.Timestamp
+	1,  // 35: minesweeper.v1.Game.first_reveal:type_name -> minesweeper.v1.FirstReveal
+	40, // 36: minesweeper.v1.Game.start:type_name -> minesweeper.v1.Cell
+	29, // 37: minesweeper.v1.Game.rules:type_name -> minesweeper.v1.Rules
+	2,  // 38: minesweeper.v1.Game.difficulty:type_name -> minesweeper.v1.Difficulty
+	44, // 39: minesweeper.v1.Game.update_time:type_name -> google.protobuf.Timestamp
+	34, // 40: minesweeper.v1.Update.progress:type_name -> minesweeper.v1.Progress
+	33, // 41: minesweeper.v1.Update.patch:type_name -> minesweeper.v1.Patch
+	39, // 42: minesweeper.v1.Update.move:type_name -> minesweeper.v1.Move
+	44, // 43: minesweeper.v1.Update.time:type_name -> google.protobuf.Timestamp
+	5,  // 44: minesweeper.v1.Progress.state:type_name -> minesweeper.v1.State
+	44, // 45: minesweeper.v1.Progress.start_time:type_name -> google.protobuf.Timestamp
+	35, // 46: minesweeper.v1.Progress.summary:type_name -> minesweeper.v1.Summary
+	43, // 47: minesweeper.v1.Summary.duration:type_name -> google.protobuf.Duration
+	39, // 48: minesweeper.v1.Guess.move:type_name -> minesweeper.v1.Move
+	3,  // 49: minesweeper.v1.Move.action:type_name -> minesweeper.v1.Action
+	7,  // 50: minesweeper.v1.MinesweeperService.NewGame:input_type -> minesweeper.v1.NewGameRequest
+	9,  // 51: minesweeper.v1.MinesweeperService.Reveal:input_type -> minesweeper.v1.RevealRequest
+	11, // 52: minesweeper.v1.MinesweeperService.Watch:input_type -> minesweeper.v1.WatchRequest
+	13, // 53: minesweeper.v1.MinesweeperService.Play:input_type -> minesweeper.v1.PlayRequest
+	15, // 54: minesweeper.v1.MinesweeperService.GetGame:input_type -> minesweeper.v1.GetGameRequest
+	17, // 55: minesweeper.v1.MinesweeperService.DeleteGame:input_type -> minesweeper.v1.DeleteGameRequest
+	19, // 56: minesweeper.v1.MinesweeperService.GenerateBoard:input_type -> minesweeper.v1.GenerateBoardRequest
+	21, // 57: minesweeper.v1.MinesweeperService.Analyze:input_type -> minesweeper.v1.AnalyzeRequest
+	23, // 58: minesweeper.v1.MinesweeperService.ReviewGame:input_type -> minesweeper.v1.ReviewGameRequest
+	25, // 59: minesweeper.v1.MinesweeperService.Simulate:input_type -> minesweeper.v1.SimulateRequest
+	8,  // 60: minesweeper.v1.MinesweeperService.NewGame:output_type -> minesweeper.v1.NewGameResponse
+	10, // 61: minesweeper.v1.MinesweeperService.Reveal:output_type -> minesweeper.v1.RevealResponse
+	12, // 62: minesweeper.v1.MinesweeperService.Watch:output_type -> minesweeper.v1.WatchResponse
+	14, // 63: minesweeper.v1.MinesweeperService.Play:output_type -> minesweeper.v1.PlayResponse
+	16, // 64: minesweeper.v1.MinesweeperService.GetGame:output_type -> minesweeper.v1.GetGameResponse
+	18, // 65: minesweeper.v1.MinesweeperService.DeleteGame:output_type -> minesweeper.v1.DeleteGameResponse
+	20, // 66: minesweeper.v1.MinesweeperService.GenerateBoard:output_type -> minesweeper.v1.GenerateBoardResponse
+	22, // 67: minesweeper.v1.MinesweeperService.Analyze:output_type -> minesweeper.v1.AnalyzeResponse
+	24, // 68: minesweeper.v1.MinesweeperService.ReviewGame:output_type -> minesweeper.v1.ReviewGameResponse
+	26, // 69: minesweeper.v1.MinesweeperService.Simulate:output_type -> minesweeper.v1.SimulateResponse
+	60, // [60:70] is the sub-list for method output_type
+	50, // [50:60] is the sub-list for method input_type
+	50, // [50:50] is the sub-list for extension type_name
+	50, // [50:50] is the sub-list for extension extendee
+	0,  // [0:50] is the sub-list for field type_name
 }
 
 func init() { file_minesweeper_proto_init() }
@@ -2636,23 +3693,30 @@ func file_minesweeper_proto_init() {
 	file_minesweeper_proto_msgTypes[6].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[14].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[15].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[16].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[17].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[18].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[19].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[20].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[21].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[22].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[18].OneofWrappers = []any{
+		(*SimulateRequest_Setup)(nil),
+		(*SimulateRequest_Step)(nil),
+	}
 	file_minesweeper_proto_msgTypes[23].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[24].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[25].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[26].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[27].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[28].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[29].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[30].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[31].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[32].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[33].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[34].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[35].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_minesweeper_proto_rawDesc), len(file_minesweeper_proto_rawDesc)),
-			NumEnums:      6,
-			NumMessages:   26,
+			NumEnums:      7,
+			NumMessages:   36,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -13,14 +13,16 @@
 //   B    open, no adjacent mine  X  exploded mine
 //   1-8  open, adjacent mines    M  mine         W  wrong flag
 //
-// X, M and W appear only once a game has ended. Until then nothing that the
-// service sends depends on where the hidden mines lie.
+// M and W appear only once a game has ended, and so does X unless the game has
+// lives. Until then nothing that the service sends about a game depends on where
+// its hidden mines lie.
 //
 // A game has three IDs. Its watch_id reads it, its game_id also plays it, and its
 // owner_id also deletes it. Each is accepted wherever a weaker one is.
 //
 // Every error that the service itself returns carries a google.rpc.ErrorInfo with
-// the domain "minesweeper" and an ErrorReason. Hitting a mine is not an error.
+// the domain "minesweeper" and an ErrorReason, which the trailer minesweeper-reason
+// repeats. Hitting a mine is not an error.
 
 package minesweeperv1
 
@@ -45,6 +47,8 @@ const (
 	MinesweeperService_DeleteGame_FullMethodName    = "/minesweeper.v1.MinesweeperService/DeleteGame"
 	MinesweeperService_GenerateBoard_FullMethodName = "/minesweeper.v1.MinesweeperService/GenerateBoard"
 	MinesweeperService_Analyze_FullMethodName       = "/minesweeper.v1.MinesweeperService/Analyze"
+	MinesweeperService_ReviewGame_FullMethodName    = "/minesweeper.v1.MinesweeperService/ReviewGame"
+	MinesweeperService_Simulate_FullMethodName      = "/minesweeper.v1.MinesweeperService/Simulate"
 )
 
 // MinesweeperServiceClient is the client API for MinesweeperService service.
@@ -53,8 +57,8 @@ const (
 //
 // Hosts games. A reply is sent only after what it reports has been stored.
 type MinesweeperServiceClient interface {
-	// Starts a game. An empty request gives 10 x 10 cells and 10 mines. A retry
-	// starts another game; the unused one expires.
+	// Starts a game. An empty request gives 10 x 10 cells and 10 mines. Without an
+	// owner_secret, a retry starts another game, and the unused one expires.
 	NewGame(ctx context.Context, in *NewGameRequest, opts ...grpc.CallOption) (*NewGameResponse, error)
 	// Opens a hidden cell and, if no mine touches it, the whole area around it.
 	Reveal(ctx context.Context, in *RevealRequest, opts ...grpc.CallOption) (*RevealResponse, error)
@@ -75,6 +79,12 @@ type MinesweeperServiceClient interface {
 	// Works out each hidden cell's exact chance of holding a mine, from the
 	// visible board alone.
 	Analyze(ctx context.Context, in *AnalyzeRequest, opts ...grpc.CallOption) (*AnalyzeResponse, error)
+	// Looks back over a finished game: its statistics, who did what, and every
+	// move that took a chance.
+	ReviewGame(ctx context.Context, in *ReviewGameRequest, opts ...grpc.CallOption) (*ReviewGameResponse, error)
+	// Steps many games at once, for training and testing bots. Each request gets
+	// one response. The games are never stored, and end with the stream.
+	Simulate(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[SimulateRequest, SimulateResponse], error)
 }
 
 type minesweeperServiceClient struct {
@@ -174,14 +184,37 @@ func (c *minesweeperServiceClient) Analyze(ctx context.Context, in *AnalyzeReque
 	return out, nil
 }
 
+func (c *minesweeperServiceClient) ReviewGame(ctx context.Context, in *ReviewGameRequest, opts ...grpc.CallOption) (*ReviewGameResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReviewGameResponse)
+	err := c.cc.Invoke(ctx, MinesweeperService_ReviewGame_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *minesweeperServiceClient) Simulate(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[SimulateRequest, SimulateResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &MinesweeperService_ServiceDesc.Streams[1], MinesweeperService_Simulate_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[SimulateRequest, SimulateResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type MinesweeperService_SimulateClient = grpc.BidiStreamingClient[SimulateRequest, SimulateResponse]
+
 // MinesweeperServiceServer is the server API for MinesweeperService service.
 // All implementations must embed UnimplementedMinesweeperServiceServer
 // for forward compatibility.
 //
 // Hosts games. A reply is sent only after what it reports has been stored.
 type MinesweeperServiceServer interface {
-	// Starts a game. An empty request gives 10 x 10 cells and 10 mines. A retry
-	// starts another game; the unused one expires.
+	// Starts a game. An empty request gives 10 x 10 cells and 10 mines. Without an
+	// owner_secret, a retry starts another game, and the unused one expires.
 	NewGame(context.Context, *NewGameRequest) (*NewGameResponse, error)
 	// Opens a hidden cell and, if no mine touches it, the whole area around it.
 	Reveal(context.Context, *RevealRequest) (*RevealResponse, error)
@@ -202,6 +235,12 @@ type MinesweeperServiceServer interface {
 	// Works out each hidden cell's exact chance of holding a mine, from the
 	// visible board alone.
 	Analyze(context.Context, *AnalyzeRequest) (*AnalyzeResponse, error)
+	// Looks back over a finished game: its statistics, who did what, and every
+	// move that took a chance.
+	ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error)
+	// Steps many games at once, for training and testing bots. Each request gets
+	// one response. The games are never stored, and end with the stream.
+	Simulate(grpc.BidiStreamingServer[SimulateRequest, SimulateResponse]) error
 	mustEmbedUnimplementedMinesweeperServiceServer()
 }
 
@@ -235,6 +274,12 @@ func (UnimplementedMinesweeperServiceServer) GenerateBoard(context.Context, *Gen
 }
 func (UnimplementedMinesweeperServiceServer) Analyze(context.Context, *AnalyzeRequest) (*AnalyzeResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Analyze not implemented")
+}
+func (UnimplementedMinesweeperServiceServer) ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReviewGame not implemented")
+}
+func (UnimplementedMinesweeperServiceServer) Simulate(grpc.BidiStreamingServer[SimulateRequest, SimulateResponse]) error {
+	return status.Error(codes.Unimplemented, "method Simulate not implemented")
 }
 func (UnimplementedMinesweeperServiceServer) mustEmbedUnimplementedMinesweeperServiceServer() {}
 func (UnimplementedMinesweeperServiceServer) testEmbeddedByValue()                            {}
@@ -394,6 +439,31 @@ func _MinesweeperService_Analyze_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _MinesweeperService_ReviewGame_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReviewGameRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MinesweeperServiceServer).ReviewGame(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MinesweeperService_ReviewGame_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MinesweeperServiceServer).ReviewGame(ctx, req.(*ReviewGameRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _MinesweeperService_Simulate_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(MinesweeperServiceServer).Simulate(&grpc.GenericServerStream[SimulateRequest, SimulateResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type MinesweeperService_SimulateServer = grpc.BidiStreamingServer[SimulateRequest, SimulateResponse]
+
 // MinesweeperService_ServiceDesc is the grpc.ServiceDesc for MinesweeperService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -429,12 +499,22 @@ var MinesweeperService_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "Analyze",
 			Handler:    _MinesweeperService_Analyze_Handler,
 		},
+		{
+			MethodName: "ReviewGame",
+			Handler:    _MinesweeperService_ReviewGame_Handler,
+		},
 	},
 	Streams: []grpc.StreamDesc{
 		{
 			StreamName:    "Watch",
 			Handler:       _MinesweeperService_Watch_Handler,
 			ServerStreams: true,
+		},
+		{
+			StreamName:    "Simulate",
+			Handler:       _MinesweeperService_Simulate_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
 		},
 	},
 	Metadata: "minesweeper.proto",
