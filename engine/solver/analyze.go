@@ -47,31 +47,47 @@ type Analysis struct {
 // The error is an [*engine.FieldError] for malformed input, or matches
 // [ErrImpossible], [ErrTooHard] or the error of ctx.
 func Analyze(ctx context.Context, board []string, mines int) (Analysis, error) {
-	p, c, err := parseAndCount(ctx, board, mines)
+	return AnalyzeWith(ctx, board, mines, Options{})
+}
+
+// Options changes what [AnalyzeWith] does. The zero value changes nothing.
+type Options struct {
+	// ExplodedAreMines counts each X as a known mine, as a game with lives
+	// needs. It is one of the mine total, and is listed in CertainMines.
+	ExplodedAreMines bool
+	// SkipSuggestion leaves Suggestion nil. Where no cell is safe, choosing one
+	// costs far more than the odds do.
+	SkipSuggestion bool
+}
+
+// AnalyzeWith is [Analyze] with options.
+func AnalyzeWith(ctx context.Context, board []string, mines int, options Options) (Analysis, error) {
+	p, err := parse(board, mines, options.ExplodedAreMines)
 	if err != nil {
 		return Analysis{}, err
 	}
-	a := report(p, c, mines)
+	c := new(counter)
+	if err := c.count(p, newBudget(ctx, oddsSteps)); err != nil {
+		return Analysis{}, err
+	}
+	a := report(board, mines, p, c)
+	if options.SkipSuggestion {
+		return a, nil
+	}
 	if len(a.Safe) > 0 {
 		a.Suggestion = &CellOdds{Cell: a.Safe[0]}
-	} else if a.Suggestion, err = suggest(ctx, p, c); err != nil {
+		return a, nil
+	}
+	a.Suggestion, err = suggest(ctx, p, c)
+	if err != nil {
 		return Analysis{}, err
 	}
 	return a, nil
 }
 
-// parseAndCount reads a position and counts its layouts.
-func parseAndCount(ctx context.Context, board []string, mines int) (*position, *counter, error) {
-	p, err := parse(board, mines)
-	if err != nil {
-		return nil, nil, err
-	}
-	c := new(counter)
-	return p, c, c.count(p, newBudget(ctx, oddsSteps))
-}
-
-// report lists the odds of every hidden cell.
-func report(p *position, c *counter, mines int) Analysis {
+// report lists the odds of every hidden cell of a board, whose position c has
+// counted.
+func report(board []string, mines int, p *position, c *counter) Analysis {
 	a := Analysis{InteriorCells: c.interiorCells, InteriorProbability: c.interiorProbability}
 	deducedMines := mines - p.mines
 	a.Safe = slices.Grow(a.Safe, len(p.safe))
@@ -81,18 +97,20 @@ func report(p *position, c *counter, mines int) Analysis {
 		for col := range p.cols {
 			i := p.index(row, col)
 			odds := CellOdds{Cell: engine.Cell{Row: row, Col: col}}
+			var touchesOpen bool
 			switch p.cells[i].fact {
 			case offBoard, open:
 				continue
 			case safe:
-				odds.MineProbability = 0
+				touchesOpen = true // deduction only decides cells that touch a clue
 			case mined:
 				odds.MineProbability = 1
+				touchesOpen = board[row][col] != 'X' || p.where(i, open) != 0
 			case undecided:
 				odds.MineProbability = c.probability(i)
+				touchesOpen = c.groupOf(i) != nil
 			}
-			// Deduction only decides cells that touch a clue.
-			if p.cells[i].fact != undecided || c.groupOf(i) != nil {
+			if touchesOpen {
 				a.Frontier = append(a.Frontier, odds)
 			}
 			switch odds.MineProbability {

@@ -14,7 +14,7 @@ var facts = [256]fact{
 }
 
 // parse checks a visible board and its mine total, and returns their position.
-func parse(board []string, mines int) (*position, error) {
+func parse(board []string, mines int, explodedAreMines bool) (*position, error) {
 	if err := checkBoard(board); err != nil {
 		return nil, err
 	}
@@ -33,14 +33,23 @@ func parse(board []string, mines int) (*position, error) {
 	}
 	for row, line := range board {
 		for col := range len(line) {
-			if char := line[col]; char == 'B' {
-				p.show(p.index(row, col), 0)
-			} else if facts[char] == open {
-				p.show(p.index(row, col), int(char-'0'))
+			switch char := line[col]; {
+			case facts[char] == open:
+				p.show(p.index(row, col), numberOn(char))
+			case char == 'X' && explodedAreMines:
+				p.markMined(p.index(row, col))
 			}
 		}
 	}
 	return p, nil
+}
+
+// numberOn returns the count of mines that an open cell's character gives.
+func numberOn(char byte) int {
+	if char == 'B' {
+		return 0
+	}
+	return int(char - '0')
 }
 
 func checkBoard(board []string) error {
