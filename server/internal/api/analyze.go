@@ -22,7 +22,7 @@ func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.
 		return nil, err
 	}
 	defer s.solvers.release()
-	analysis, err := solver.Analyze(ctx, request.Board, int(*request.Mines))
+	analysis, err := solver.AnalyzeWith(ctx, request.Board, int(*request.Mines), solver.Options{ExplodedAreMines: request.ExplodedAreMines})
 	if err != nil {
 		return nil, err
 	}
