@@ -11,6 +11,6 @@
 //	B    open, no adjacent mine  X  exploded mine
 //	1-8  open, adjacent mines    M  mine         W  wrong flag
 //
-// X, M and W appear only once a game has ended. A move costs what it changes, not
-// the size of the board.
+// M and W appear only once a game has ended, and so does X unless its [Rules] give
+// it lives. A move costs what it changes, not the size of the board.
 package engine

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"cmp"
-	"math/bits"
-)
+import "cmp"
 
 // State is whether a game goes on, or how it ended.
 type State uint8
@@ -12,7 +9,7 @@ type State uint8
 const (
 	Playing  State = iota // moves are accepted
 	Won                   // every safe cell is open
-	Lost                  // a mine exploded
+	Lost                  // a mine took the last life, or the time ran out
 	Resigned              // a player gave up
 )
 
@@ -25,12 +22,13 @@ func (s State) String() string {
 // Any number of goroutines may read it, but a move needs it alone.
 type Game struct {
 	grid
-	spec            Spec
-	safeCellsLeft   int
-	flags           int
-	state           State
-	dealt           bool
-	keepMinesHidden bool
+	spec          Spec
+	rules         Rules
+	safeCellsLeft int
+	exploded      int
+	flags         int
+	state         State
+	dealt         bool
 }
 
 // New returns a game whose mines are placed at its first reveal. The error is a
@@ -48,10 +46,6 @@ func (g *Game) Clone() *Game {
 	c.grid = g.clone()
 	return &c
 }
-
-// KeepMinesHidden makes a loss or a resignation show exploded mines and nothing
-// else, for races in which others still play the same board.
-func (g *Game) KeepMinesHidden() { g.keepMinesHidden = true }
 
 // Rows returns the height in cells.
 func (g *Game) Rows() int { return g.rows }
@@ -71,39 +65,21 @@ func (g *Game) Dealt() bool { return g.dealt }
 // SafeCellsLeft returns how many safe cells are not yet open.
 func (g *Game) SafeCellsLeft() int { return g.safeCellsLeft }
 
-// MinesLeft returns the mines minus the flags, which may be negative. It is 0
-// after a win.
+// MinesLeft returns the mines minus the flags and, with two or more lives, minus
+// the exploded mines. It may be negative, and is 0 after a win.
 func (g *Game) MinesLeft() int {
-	if g.state == Won {
+	switch {
+	case g.state == Won:
 		return 0
+	case g.rules.Lives > 1:
+		return g.spec.Mines - g.flags - g.exploded
+	default:
+		return g.spec.Mines - g.flags
 	}
-	return g.spec.Mines - g.flags
-}
-
-// BBBV returns the board's 3BV: the fewest reveals that clear it from fully hidden.
-// It is 0 before the deal. It depends on the hidden mines.
-func (g *Game) BBBV() int {
-	if !g.dealt {
-		return 0
-	}
-	fresh := g.clone()
-	fresh.closeAll()
-	for i := range fresh.blocks {
-		fresh.blocks[i].flag = 0
-	}
-	f, areas := newFlood(&fresh), 0
-	for row := range g.rows {
-		for col := 0; col < g.cols; col += blockWidth {
-			for b := &fresh.blocks[g.index(row, col)]; b.blank&^b.open != 0; areas++ {
-				f.from(Cell{row, col + bits.TrailingZeros64(b.blank&^b.open)})
-			}
-		}
-	}
-	return areas + g.rows*g.cols - g.spec.Mines - f.opened
 }
 
 func (g *Game) showsMines() bool {
-	return g.state == Won || g.state != Playing && g.dealt && !g.keepMinesHidden
+	return g.state == Won || g.state != Playing && g.dealt && !g.rules.KeepMinesHidden
 }
 
 func (g *Game) checkCell(rowField, colField string, c Cell) error {

@@ -79,12 +79,13 @@ func (g *grid) around(c Cell) Rect {
 	return Rect{c.Row - 1, c.Col - 1, 3, 3}.clip(g.rows, g.cols)
 }
 
-// countAround returns the mines and the flags on c and its neighbours.
+// countAround returns the mines and the flags on c and its neighbours. An exploded
+// mine counts as both.
 func (g *grid) countAround(c Cell) (mines, flags int) {
 	for near := range g.around(c).cells {
 		b, bit := g.locate(near)
 		mines += bits.OnesCount64(b.mine & bit)
-		flags += bits.OnesCount64(b.flag & bit)
+		flags += bits.OnesCount64((b.flag | b.mine&b.open) & bit)
 	}
 	return mines, flags
 }

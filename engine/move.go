@@ -32,10 +32,10 @@ type Outcome uint8
 // The outcomes of a move.
 const (
 	Applied     Outcome = iota + 1 // the move changed the game
-	AlreadyOpen                    // a reveal or a mark on an open cell
+	AlreadyOpen                    // a reveal or a mark on an open cell or an exploded mine
 	Flagged                        // a reveal on a flagged cell
 	SameMark                       // the cell already had that mark
-	NoChord                        // a chord on a hidden cell, with the wrong count of flags, or with nothing to open
+	NoChord                        // a chord on a hidden cell or an exploded mine, with the wrong count of flags, or with nothing to open
 )
 
 // String returns the outcome in lower-case words.

@@ -1,7 +1,9 @@
 package engine_test
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/minesweeper/minesweeper/engine"
@@ -9,10 +11,10 @@ import (
 
 // naive is the rules written cell by cell: the oracle for the bit planes.
 type naive struct {
-	shown      [][]byte // what the player sees while the game goes on
-	mines      map[engine.Cell]bool
-	state      engine.State
-	keepHidden bool
+	shown [][]byte // what the player sees while the game goes on
+	mines map[engine.Cell]bool
+	state engine.State
+	rules engine.Rules
 }
 
 func newNaive(layout []string) *naive {
@@ -59,6 +61,7 @@ func count(cells iter.Seq[engine.Cell], is func(engine.Cell) bool) (total int) {
 func (n *naive) at(c engine.Cell) byte       { return n.shown[c.Row][c.Col] }
 func (n *naive) mine(c engine.Cell) bool     { return n.mines[c] }
 func (n *naive) flagged(c engine.Cell) bool  { return n.at(c) == 'F' }
+func (n *naive) exploded(c engine.Cell) bool { return n.at(c) == 'X' }
 func (n *naive) openable(c engine.Cell) bool { return n.at(c) == 'E' || n.at(c) == '?' }
 func (n *naive) closed(c engine.Cell) bool   { return n.openable(c) || n.flagged(c) }
 
@@ -70,7 +73,15 @@ func (n *naive) minesLeft() int {
 	if n.state == engine.Won {
 		return 0
 	}
-	return len(n.mines) - count(n.all(), n.flagged)
+	left := len(n.mines) - count(n.all(), n.flagged)
+	if n.rules.Lives >= 2 {
+		left -= count(n.all(), n.exploded)
+	}
+	return left
+}
+
+func (n *naive) livesLeft() int {
+	return max(cmp.Or(n.rules.Lives, 1)-count(n.all(), n.exploded), 0)
 }
 
 // number returns a safe cell's character once it is open.
@@ -85,9 +96,10 @@ func (n *naive) open(c engine.Cell) {
 	switch {
 	case !n.openable(c):
 	case n.mine(c):
-		n.shown[c.Row][c.Col], n.state = 'X', engine.Lost
+		n.shown[c.Row][c.Col] = 'X'
 	default:
-		if n.shown[c.Row][c.Col] = n.number(c); n.at(c) == 'B' {
+		n.shown[c.Row][c.Col] = n.number(c)
+		if n.at(c) == 'B' {
 			for near := range n.around(c) {
 				n.open(near)
 			}
@@ -96,13 +108,15 @@ func (n *naive) open(c engine.Cell) {
 }
 
 func (n *naive) play(m engine.Move) engine.Outcome {
+	safeBefore := n.safeCellsLeft()
 	switch {
 	case m.Action == engine.Resign:
 		n.state = engine.Resigned
 		return engine.Applied
 	case m.Action == engine.Chord:
 		near := n.around(m.Cell)
-		if n.closed(m.Cell) || count(near, n.flagged) != count(near, n.mine) || count(near, n.openable) == 0 {
+		found := count(near, n.flagged) + count(near, n.exploded)
+		if n.closed(m.Cell) || n.exploded(m.Cell) || found != count(near, n.mine) || count(near, n.openable) == 0 {
 			return engine.NoChord
 		}
 		for c := range near {
@@ -122,7 +136,9 @@ func (n *naive) play(m engine.Move) engine.Outcome {
 	default:
 		n.open(m.Cell)
 	}
-	if n.state == engine.Playing && n.safeCellsLeft() == 0 {
+	if n.livesLeft() == 0 {
+		n.state = engine.Lost
+	} else if safeBefore > 0 && n.safeCellsLeft() == 0 {
 		n.state = engine.Won
 	}
 	return engine.Applied
@@ -141,7 +157,7 @@ func (n *naive) draw(char func(engine.Cell) byte) []string {
 }
 
 func (n *naive) board() []string {
-	showMines := n.state == engine.Won || n.state != engine.Playing && !n.keepHidden
+	showMines := n.state == engine.Won || n.state != engine.Playing && !n.rules.KeepMinesHidden
 	return n.draw(func(c engine.Cell) byte {
 		switch {
 		case showMines && n.mine(c) && n.openable(c):
@@ -174,17 +190,44 @@ func (n *naive) layout() []string {
 	})
 }
 
-// bbbv clicks every blank area of a fresh board, and then counts what is left.
-func (n *naive) bbbv() (clicks int) {
-	fresh := &naive{mines: n.mines}
-	for _, row := range n.draw(func(engine.Cell) byte { return 'E' }) {
-		fresh.shown = append(fresh.shown, []byte(row))
+// areas returns the areas of cells of one kind that touch by a side or a corner.
+func (n *naive) areas(is func(engine.Cell) bool) (areas [][]engine.Cell) {
+	seen := map[engine.Cell]bool{}
+	var grow func(area []engine.Cell, c engine.Cell) []engine.Cell
+	grow = func(area []engine.Cell, c engine.Cell) []engine.Cell {
+		if seen[c] || !is(c) {
+			return area
+		}
+		seen[c] = true
+		area = append(area, c)
+		for near := range n.around(c) {
+			area = grow(area, near)
+		}
+		return area
 	}
-	for c := range fresh.all() {
-		if fresh.openable(c) && fresh.number(c) == 'B' {
-			fresh.open(c)
-			clicks++
+	for c := range n.all() {
+		if area := grow(nil, c); area != nil {
+			areas = append(areas, area)
 		}
 	}
-	return clicks + fresh.safeCellsLeft()
+	return areas
+}
+
+func (n *naive) stats() engine.Stats {
+	solution := n.solution()
+	blank := func(c engine.Cell) bool { return solution[c.Row][c.Col] == 'B' }
+	lone := func(c engine.Cell) bool { return !n.mine(c) && count(n.around(c), blank) == 0 }
+	openings := n.areas(blank)
+	stats := engine.Stats{
+		BBBV:       len(openings) + count(n.all(), lone),
+		BBBVSolved: count(n.all(), func(c engine.Cell) bool { return lone(c) && !n.closed(c) }),
+		Openings:   len(openings),
+		Islands:    len(n.areas(lone)),
+	}
+	for _, opening := range openings {
+		if !slices.ContainsFunc(opening, n.closed) {
+			stats.BBBVSolved++
+		}
+	}
+	return stats
 }

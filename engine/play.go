@@ -1,11 +1,11 @@
 package engine
 
 // Reveal opens a hidden cell and, if no mine touches it, the whole area around it.
-// A mine explodes, which loses the game and is no error. See [Game.Play] for errors.
+// A mine explodes, which costs a life and is no error. See [Game.Play] for errors.
 func (g *Game) Reveal(row, col int) (Change, error) { return g.Play(Move{Reveal, Cell{row, col}}) }
 
 // Chord reveals all the unflagged neighbours of an open cell at once, if as many
-// flags as mines lie around it.
+// flags as mines lie around it. An exploded mine counts as flagged.
 func (g *Game) Chord(row, col int) (Change, error) { return g.Play(Move{Chord, Cell{row, col}}) }
 
 // Flag flags a hidden cell. Nothing opens a flagged cell.
@@ -45,7 +45,7 @@ func (g *Game) Play(m Move) (Change, error) {
 	case Chord:
 		return g.chord(m.Cell), nil
 	case Resign:
-		return Change{Applied, g.end(Resigned)}, nil
+		return Change{Outcome: Applied, Area: g.end(Resigned)}, nil
 	default:
 		return g.mark(m), nil
 	}
@@ -61,33 +61,39 @@ func (g *Game) reveal(c Cell) Change {
 	if !g.dealt {
 		g.deal(c)
 	}
-	return Change{Applied, g.uncover(c.rect())}
+	return Change{Outcome: Applied, Area: g.uncover(c.rect())}
 }
 
 func (g *Game) chord(c Cell) Change {
 	b, bit := g.locate(c)
-	if mines, flags := g.countAround(c); b.open&bit != 0 && mines == flags {
-		if area := g.uncover(g.around(c)); !area.Empty() {
-			return Change{Applied, area}
-		}
+	mines, flags := g.countAround(c)
+	if b.open&^b.mine&bit == 0 || mines != flags {
+		return Change{Outcome: NoChord}
 	}
-	return Change{Outcome: NoChord}
+	area := g.uncover(g.around(c))
+	if area.Empty() {
+		return Change{Outcome: NoChord}
+	}
+	return Change{Outcome: Applied, Area: area}
 }
 
 // uncover reveals the hidden, unflagged cells of targets, and returns what changed.
 func (g *Game) uncover(targets Rect) Rect {
 	f, exploded := newFlood(&g.grid), 0
 	for c := range targets.cells {
-		if b, bit := g.locate(c); b.mine&^b.flag&bit != 0 {
+		b, bit := g.locate(c)
+		if b.mine&^(b.flag|b.open)&bit != 0 {
 			exploded++
 		}
 		f.from(c)
 	}
-	g.safeCellsLeft -= f.opened - exploded
+	safe := f.opened - exploded
+	g.safeCellsLeft -= safe
+	g.exploded += exploded
 	switch {
-	case exploded > 0:
+	case g.LivesLeft() == 0:
 		return f.area().Union(g.end(Lost))
-	case g.safeCellsLeft == 0 && f.opened > 0:
+	case g.safeCellsLeft == 0 && safe > 0:
 		return f.area().Union(g.end(Won))
 	default:
 		return f.area()
@@ -115,7 +121,7 @@ func (g *Game) mark(m Move) Change {
 		return Change{Outcome: SameMark}
 	}
 	b.flag, b.question = flag, question
-	return Change{Applied, m.rect()}
+	return Change{Outcome: Applied, Area: m.rect()}
 }
 
 // end finishes the game, and returns the area of the mines and wrong flags that
@@ -125,5 +131,5 @@ func (g *Game) end(state State) Rect {
 	if !g.showsMines() {
 		return Rect{}
 	}
-	return g.enclose(func(b *block) uint64 { return b.mine ^ b.flag })
+	return g.enclose(func(b *block) uint64 { return (b.mine ^ b.flag) &^ b.open })
 }

@@ -59,7 +59,7 @@ func randomMidGame(random *rand.Rand, rows, cols int) []string {
 func randomMove(random *rand.Rand, n *naive, turn int) engine.Move {
 	m := engine.Move{Cell: engine.Cell{Row: random.IntN(len(n.shown)), Col: random.IntN(len(n.shown[0]))}}
 	switch {
-	case turn < 10 || n.mine(m.Cell) && random.IntN(20) > 0:
+	case turn < 10 || n.mine(m.Cell) && random.IntN(20) >= 3*n.livesLeft()-2:
 		m.Action = []engine.Action{engine.Flag, engine.Flag, engine.Question, engine.Unmark}[random.IntN(4)]
 	case random.IntN(60) == 0:
 		m.Action = engine.Resign
@@ -72,14 +72,17 @@ func randomMove(random *rand.Rand, n *naive, turn int) engine.Move {
 func playBoth(t *testing.T, random *rand.Rand, layout []string) {
 	t.Helper()
 	game, oracle := fromLayout(t, layout...), newNaive(layout)
-	if oracle.keepHidden = random.IntN(4) == 0; oracle.keepHidden {
-		game.KeepMinesHidden()
+	oracle.rules = engine.Rules{Lives: []int{0, 0, 1, 2, 3, 30}[random.IntN(6)], KeepMinesHidden: random.IntN(4) == 0}
+	if err := game.SetRules(oracle.rules); err != nil {
+		t.Fatal(err)
 	}
+	game = game.Clone()
 	type facts struct {
 		Change                   engine.Change
 		Board, Patch             []string
 		State                    engine.State
 		SafeCellsLeft, MinesLeft int
+		LivesLeft, MinesExploded int
 	}
 	var moves []engine.Move
 	for before := oracle.board(); len(moves) < 50 && oracle.state == engine.Playing; {
@@ -91,16 +94,26 @@ func playBoth(t *testing.T, random *rand.Rand, layout []string) {
 		}
 		outcome, after := oracle.play(m), oracle.board()
 		area := changedArea(before, after)
-		want := facts{engine.Change{Outcome: outcome, Area: area}, after, cut(after, area), oracle.state, oracle.safeCellsLeft(), oracle.minesLeft()}
-		got := facts{change, game.Board(), game.Region(area), game.State(), game.SafeCellsLeft(), game.MinesLeft()}
+		want := facts{
+			Change: engine.Change{Outcome: outcome, Area: area}, Board: after, Patch: cut(after, area), State: oracle.state,
+			SafeCellsLeft: oracle.safeCellsLeft(), MinesLeft: oracle.minesLeft(),
+			LivesLeft: oracle.livesLeft(), MinesExploded: count(oracle.all(), oracle.exploded),
+		}
+		got := facts{
+			Change: change, Board: game.Board(), Patch: game.Region(area), State: game.State(),
+			SafeCellsLeft: game.SafeCellsLeft(), MinesLeft: game.MinesLeft(),
+			LivesLeft: game.LivesLeft(), MinesExploded: game.MinesExploded(),
+		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Fatalf("%q after %v (-want +got):\n%s", layout, moves, diff)
 		}
 		before = after
 	}
-	if !slices.Equal(game.Solution(), oracle.solution()) || !slices.Equal(game.Layout(), oracle.layout()) || game.BBBV() != oracle.bbbv() {
-		t.Fatalf("%q after %v: got %q, %q, 3BV %d; want %q, %q, 3BV %d", layout, moves,
-			game.Solution(), game.Layout(), game.BBBV(), oracle.solution(), oracle.layout(), oracle.bbbv())
+	if !slices.Equal(game.Solution(), oracle.solution()) || !slices.Equal(game.Layout(), oracle.layout()) {
+		t.Fatalf("%q after %v: got %q, %q; want %q, %q", layout, moves, game.Solution(), game.Layout(), oracle.solution(), oracle.layout())
+	}
+	if want := oracle.stats(); game.Stats() != want || game.BBBV() != want.BBBV {
+		t.Fatalf("%q after %v: got %+v and 3BV %d, want %+v", layout, moves, game.Stats(), game.BBBV(), want)
 	}
 }
 
