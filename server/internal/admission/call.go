@@ -1,0 +1,162 @@
+package admission
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// Kind tells which limit a call counts against.
+type Kind int
+
+// The kinds. Health checks are counted apart, so that a busy server is not taken for
+// a dead one.
+const (
+	Unary Kind = iota
+	Stream
+	HealthUnary
+	HealthStream
+	kinds
+)
+
+// Header is what is known of a call before its request is read.
+type Header struct {
+	Kind Kind
+	// Public tells that the call needs no token.
+	Public bool
+	// Authorization holds the values of the header of that name.
+	Authorization []string
+	// Bytes is what the transport keeps for as long as the call lasts, such as its headers.
+	Bytes int
+}
+
+// Call is one admitted RPC.
+type Call struct {
+	conn *Conn
+	kind Kind
+
+	// These belong to the goroutine that receives.
+	headerBytes int
+	counted     bool // the first request has arrived
+	hasReadSlot bool
+
+	// mu guards the fields below, which the transport's writer changes too.
+	mu       sync.Mutex
+	request  int  // the bytes of the latest request
+	kept     int  // what Do left with the call
+	queued   int  // the bytes of replies that are not yet written
+	tookTurn bool // some of its work was costly
+	ended    bool
+	charged  usage         // what conn holds for the four figures above
+	written  chan struct{} // wakes AwaitWritten
+}
+
+type callKey struct{}
+
+// Admit begins a call, or fails with [ErrBadToken] or [ErrOverloaded]. The context
+// that it returns carries the call to [Do]. The caller ends the call.
+func (conn *Conn) Admit(ctx context.Context, header Header) (context.Context, *Call, error) {
+	c := conn.controller
+	if !header.Public && !c.config.Tokens.accept(header.Authorization) {
+		return ctx, nil, ErrBadToken
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := conn.checkCount(header.Kind); err != nil {
+		return ctx, nil, err
+	}
+	if conn.held.requests+conn.held.results > c.config.Memory-c.held.total()+SmallBytes {
+		return ctx, nil, fmt.Errorf("%w: this connection holds its share of the memory for calls (--call-memory); try again shortly", ErrOverloaded)
+	}
+	call := &Call{conn: conn, kind: header.Kind, headerBytes: header.Bytes}
+	return context.WithValue(ctx, callKey{}, call), call, nil
+}
+
+var kindNames = [kinds]string{
+	Unary:        "calls under way (--max-inflight)",
+	Stream:       "open streams (--max-watchers)",
+	HealthUnary:  "health checks under way (--max-inflight)",
+	HealthStream: "health streams (--max-watchers)",
+}
+
+// checkCount fails if there is no place for one more call.
+func (conn *Conn) checkCount(kind Kind) error {
+	c := conn.controller
+	limit := c.config.MaxCalls
+	allowed := limit
+	switch {
+	case kind == Stream || kind == HealthStream:
+		limit = c.config.MaxStreams
+		allowed = limit
+	case conn.open[kind] < limit/128:
+		// One connection may take every place, so those with few calls have places beyond.
+		allowed = 2 * limit
+	}
+	if c.open[kind] >= allowed {
+		return fmt.Errorf("%w: it has its limit of %d %s; try again shortly", ErrOverloaded, limit, kindNames[kind])
+	}
+	return nil
+}
+
+// End gives back the call's place and memory. Replies that are not yet written stay
+// charged until they are.
+func (call *Call) End() {
+	call.releaseReadSlot()
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	call.ended = true
+
+	conn, c := call.conn, call.conn.controller
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if call.counted {
+		conn.open[call.kind]--
+		c.open[call.kind]--
+		if call.kind == Unary && !call.tookTurn {
+			c.turns.cheapCalls.record(conn, time.Now())
+		}
+	}
+	call.chargeLocked()
+}
+
+const (
+	// callBytes is about what a call's goroutines and stream take. While a call has
+	// a place, the limits on counts bound that. Before and after, it is charged.
+	callBytes = 16 << 10
+	// ordinaryRequestBytes is what callBytes includes for headers and a request.
+	ordinaryRequestBytes = 1 << 10
+)
+
+// usage returns what the call should be charged.
+func (call *Call) usage() usage {
+	if !call.ended {
+		unsent := max(0, call.queued-queueBytes)
+		return usage{requests: max(0, call.request-ordinaryRequestBytes), results: max(call.kept, unsent), unsent: unsent}
+	}
+	if call.queued == 0 {
+		return usage{}
+	}
+	left := call.queued + callBytes/4 // its goroutine is gone
+	return usage{results: left, unsent: left}
+}
+
+// charge brings the connection's account up to date. It needs the call's lock, and
+// takes the controller's only if there is a change.
+func (call *Call) charge() {
+	if call.usage() == call.charged {
+		return
+	}
+	c := call.conn.controller
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	call.chargeLocked()
+}
+
+func (call *Call) chargeLocked() {
+	before := call.charged
+	call.charged = call.usage()
+	change := call.charged.minus(before)
+	call.conn.inbound.received += change.requests
+	call.conn.charge(change)
+}

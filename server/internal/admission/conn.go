@@ -1,0 +1,64 @@
+package admission
+
+import (
+	"container/list"
+	"fmt"
+	"io"
+	"time"
+)
+
+// Conn is one caller's connection. The controller's lock guards its fields.
+type Conn struct {
+	controller *Controller
+	socket     io.Closer
+	closed     bool
+	open       [kinds]int
+	held       usage
+	// progressed is when the connection last got a turn, or took part of a large reply.
+	progressed time.Time
+
+	inbound inbound
+	// readSlots has an item for each request that is being read. See [Call.Receive].
+	readSlots chan struct{}
+
+	// firstTurns holds the waiting turns of calls that need room, and laterTurns
+	// those of calls that have it from an earlier turn.
+	firstTurns, laterTurns list.List
+	// cpuTime orders the connections that wait for a turn. See [scheduler].
+	cpuTime time.Duration
+}
+
+// Open registers a connection, or fails with [ErrOverloaded]. The controller closes
+// socket if it needs the connection's memory. That must not block, and must end the
+// connection's calls.
+func (c *Controller) Open(socket io.Closer) (*Conn, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.conns) >= c.config.MaxConns {
+		return nil, fmt.Errorf("%w: it has its limit of %d connections", ErrOverloaded, c.config.MaxConns)
+	}
+	conn := &Conn{controller: c, socket: socket, readSlots: make(chan struct{}, readSlots)}
+	c.conns[conn] = struct{}{}
+	return conn, nil
+}
+
+// Closed reports that the socket is closed. It frees all that is charged to the
+// connection, since a transport drops its queued replies without a word.
+func (conn *Conn) Closed() {
+	c := conn.controller
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	conn.remove()
+	c.startTurns()
+}
+
+func (conn *Conn) remove() {
+	if conn.closed {
+		return
+	}
+	conn.closed = true
+	c := conn.controller
+	// Work that is running keeps its memory until it returns.
+	c.held.add(usage{requests: -conn.held.requests, results: -conn.held.results, unsent: -conn.held.unsent})
+	delete(c.conns, conn)
+}

@@ -1,0 +1,195 @@
+package admission
+
+import (
+	"context"
+	"time"
+)
+
+// The limits that a transport must keep for the accounts here to be right.
+const (
+	// MaxRequestBytes is the largest request.
+	MaxRequestBytes = 4 << 20
+	// WindowBytes is the most that is buffered of a request that nobody reads yet.
+	WindowBytes = 64 << 10
+)
+
+// RequestTimeout is the time from a call's start until its first request must be whole.
+const RequestTimeout = 20 * time.Second
+
+// A request's size is unknown until it has been read. So that many large ones can all be
+// served, a connection reads only a few at once, and flow control holds back the rest.
+const (
+	readSlots = 4
+	// A call keeps its slot to its end if its connection holds this much of whole requests.
+	maxReceivedBytes = 2 * MaxRequestBytes
+	// Slots do not matter unless the socket gave bulkBytes in one read within bulkWindow.
+	// Otherwise a few calls that send nothing would block their connection.
+	bulkBytes  = 8 << 10
+	bulkWindow = time.Second
+	slotCheck  = 20 * time.Millisecond
+)
+
+// inbound estimates the bytes of a connection's requests that are still arriving, as
+// those read from the socket less those that reached a call.
+type inbound struct {
+	bytes int
+	// limit is the most that the calls that wait for a request could have been sent.
+	// It keeps headers, pings and abandoned requests from adding up.
+	limit    int
+	lastBulk time.Time
+	// received is the size of the whole requests whose calls are under way.
+	received int
+}
+
+// Read reports bytes that were read from the socket.
+func (conn *Conn) Read(bytes int) {
+	c := conn.controller
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if bytes >= bulkBytes {
+		conn.inbound.lastBulk = time.Now()
+	}
+	conn.changeInbound(bytes, 0, 0)
+}
+
+// changeInbound adds to the estimate, to its limit, and to what is charged beside it.
+func (conn *Conn) changeInbound(bytes, limit, overhead int) {
+	in := &conn.inbound
+	before := in.bytes
+	in.limit += limit
+	in.bytes = min(max(in.bytes+bytes, 0), in.limit)
+	conn.charge(usage{requests: in.bytes - before + overhead})
+}
+
+// Size is the size of a request.
+type Size struct {
+	// Bytes is its size in memory.
+	Bytes int
+	// Wire is the least that it took on the socket.
+	Wire int
+}
+
+// Receive reads one request by calling read, and charges it to the call in place of the
+// one before. It returns early if ctx ends, or with [ErrSlowRequest], and read must then
+// return once the call has ended.
+//
+// A call takes its place only when its first request is whole, so that callers that
+// send nothing hold none.
+func (call *Call) Receive(ctx context.Context, read func() (Size, error)) error {
+	var timeout <-chan time.Time
+	if call.counted {
+		call.releaseReadSlot()
+	} else {
+		timer := time.NewTimer(RequestTimeout)
+		defer timer.Stop()
+		timeout = timer.C
+		if err := call.awaitReadSlot(ctx, timeout); err != nil {
+			return err
+		}
+	}
+
+	conn, c := call.conn, call.conn.controller
+	overhead := callBytes + call.headerBytes
+	c.mu.Lock()
+	conn.changeInbound(0, MaxRequestBytes, overhead)
+	c.mu.Unlock()
+
+	size, err := readUntil(ctx, timeout, read)
+
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	conn.changeInbound(-size.Wire, -MaxRequestBytes, -overhead)
+	if err != nil {
+		return err
+	}
+	call.request = call.headerBytes + size.Bytes
+	call.chargeLocked()
+	if size.Bytes <= SmallBytes || conn.inbound.received <= maxReceivedBytes {
+		call.releaseReadSlot()
+	}
+	return call.takePlace()
+}
+
+// readUntil reads on a goroutine of its own, as a read cannot be interrupted otherwise.
+func readUntil(ctx context.Context, timeout <-chan time.Time, read func() (Size, error)) (Size, error) {
+	type result struct {
+		size Size
+		err  error
+	}
+	done := make(chan result, 1)
+	go func() {
+		size, err := read()
+		done <- result{size: size, err: err}
+	}()
+	select {
+	case r := <-done:
+		return r.size, r.err
+	case <-timeout:
+		return Size{}, ErrSlowRequest
+	case <-ctx.Done():
+		return Size{}, context.Cause(ctx)
+	}
+}
+
+func (call *Call) takePlace() error {
+	if call.counted {
+		return nil
+	}
+	if err := call.conn.checkCount(call.kind); err != nil {
+		return err
+	}
+	call.counted = true
+	call.conn.open[call.kind]++
+	call.conn.controller.open[call.kind]++
+	return nil
+}
+
+// awaitReadSlot returns when the call has a slot, or needs none.
+func (call *Call) awaitReadSlot(ctx context.Context, timeout <-chan time.Time) error {
+	conn, c := call.conn, call.conn.controller
+	select {
+	case conn.readSlots <- struct{}{}:
+		call.hasReadSlot = true
+		return nil
+	default:
+	}
+
+	change := func(sign int) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		conn.changeInbound(0, sign*WindowBytes, sign*(callBytes+call.headerBytes))
+	}
+	change(+1)
+	defer change(-1)
+	for pause := slotCheck; ; pause = min(2*pause, bulkWindow) {
+		select {
+		case conn.readSlots <- struct{}{}:
+			call.hasReadSlot = true
+			return nil
+		case <-time.After(pause):
+			if !conn.hasLargeRequests() {
+				return nil
+			}
+		case <-timeout:
+			return ErrSlowRequest
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (conn *Conn) hasLargeRequests() bool {
+	c := conn.controller
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return time.Since(conn.inbound.lastBulk) < bulkWindow || conn.inbound.received > maxReceivedBytes
+}
+
+func (call *Call) releaseReadSlot() {
+	if call.hasReadSlot {
+		call.hasReadSlot = false
+		<-call.conn.readSlots
+	}
+}
