@@ -9,9 +9,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -33,7 +31,7 @@ type Cluster struct {
 	programs string
 	dir      string
 	port     string
-	owner    *syscall.Credential
+	owner    *syscall.SysProcAttr
 	running  *exec.Cmd
 }
 
@@ -76,23 +74,13 @@ func prepare(tb testing.TB) *Cluster {
 		c.Crash()
 		servertest.Must(tb, os.RemoveAll(c.dir))
 	})
-	if os.Getuid() == 0 { // PostgreSQL refuses to run as root
-		account, err := user.Lookup("postgres")
-		if err != nil {
-			account, err = user.Lookup("nobody")
-		}
-		servertest.Must(tb, err)
-		uid, _ := strconv.Atoi(account.Uid)
-		gid, _ := strconv.Atoi(account.Gid)
-		c.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-		servertest.Must(tb, os.Chown(c.dir, uid, gid))
-	}
+	c.owner = chooseOwner(tb, c.dir)
 	return c
 }
 
 func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(c.programs, program), args...)
-	cmd.Dir, cmd.SysProcAttr = c.dir, &syscall.SysProcAttr{Credential: c.owner}
+	cmd.Dir, cmd.SysProcAttr = c.dir, c.owner
 	return cmd
 }
 
