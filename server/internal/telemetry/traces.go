@@ -3,12 +3,14 @@ package telemetry
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
+	"slices"
+	"strings"
 
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc/filters"
+	"go.opentelemetry.io/contrib/propagators/autoprop"
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace"
@@ -28,37 +30,51 @@ type Traces struct {
 	provider *trace.TracerProvider
 }
 
-// StartTraces follows the standard OTEL_* environment variables.
+// StartTraces follows the standard OTEL_* environment variables. As their
+// specification asks, a value that makes no sense is logged and then ignored.
 func StartTraces(ctx context.Context, version string, log *slog.Logger) (Traces, error) {
-	if otlpSetting("ENDPOINT") == "" || os.Getenv("OTEL_SDK_DISABLED") == "true" {
+	if otlpSetting("ENDPOINT") == "" || !tracesEnabled(log) {
 		return Traces{}, nil
 	}
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("cannot export traces", "error", err) }))
-	var client otlptrace.Client
-	switch protocol := otlpSetting("PROTOCOL"); protocol {
-	case "", "grpc":
-		client = otlptracegrpc.NewClient()
-	case "http/protobuf":
-		client = otlptracehttp.NewClient()
-	default:
-		return Traces{}, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is %q; use grpc or http/protobuf", protocol)
-	}
-	exporter, err := otlptrace.New(ctx, client)
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("OpenTelemetry reports a problem", "error", err) }))
+	exporter, err := otlptrace.New(ctx, newClient(log))
 	if err != nil {
 		return Traces{}, err
 	}
-	service, err := resource.New(ctx,
+	// The provider reads the environment too, and reports what is wrong with it.
+	service, _ := resource.New(ctx,
 		resource.WithAttributes(attribute.String("service.name", "minesweeper"), attribute.String("service.version", version)),
 		resource.WithFromEnv())
-	if err != nil {
-		return Traces{}, err
-	}
 	provider := trace.NewTracerProvider(trace.WithBatcher(exporter), trace.WithResource(service))
 	return Traces{provider: provider, Handler: otelgrpc.NewServerHandler(
 		otelgrpc.WithTracerProvider(provider),
-		otelgrpc.WithPropagators(propagation.TraceContext{}),
+		otelgrpc.WithPropagators(autoprop.NewTextMapPropagator(propagation.TraceContext{})),
 		otelgrpc.WithFilter(filters.Not(filters.HealthCheck())),
 	)}, nil
+}
+
+// tracesEnabled reads the two switches that Go's SDK leaves to the program.
+func tracesEnabled(log *slog.Logger) bool {
+	return choose(log, "OTEL_SDK_DISABLED", os.Getenv("OTEL_SDK_DISABLED"), "false", "true") == "false" &&
+		choose(log, "OTEL_TRACES_EXPORTER", os.Getenv("OTEL_TRACES_EXPORTER"), "otlp", "none") == "otlp"
+}
+
+func newClient(log *slog.Logger) otlptrace.Client {
+	if choose(log, "OTEL_EXPORTER_OTLP_PROTOCOL", otlpSetting("PROTOCOL"), "grpc", "http/protobuf") == "grpc" {
+		return otlptracegrpc.NewClient()
+	}
+	return otlptracehttp.NewClient()
+}
+
+// choose returns the choice that a variable's value names, in any case. The first
+// choice is the default.
+func choose(log *slog.Logger, variable, value string, choices ...string) string {
+	choice := cmp.Or(strings.ToLower(strings.TrimSpace(value)), choices[0])
+	if slices.Contains(choices, choice) {
+		return choice
+	}
+	log.Warn("ignoring an unknown value", "variable", variable, "value", value, "choices", choices, "using", choices[0])
+	return choices[0]
 }
 
 func otlpSetting(name string) string {
