@@ -35,7 +35,7 @@ func sampleFolder(format int) string { return fmt.Sprint("testdata/format", form
 
 func TestStoredGamesKeepOpening(t *testing.T) {
 	t.Parallel()
-	for format := 1; format <= store.Format; format++ {
+	for format := 1; format <= store.ClassicFormat; format++ {
 		folder := sampleFolder(format)
 		t.Run(fmt.Sprint(format, "/embedded"), func(t *testing.T) { checkSample(t, folder, copyOf(t, filepath.Join(folder, "store"))) })
 		t.Run(fmt.Sprint(format, "/PostgreSQL"), func(t *testing.T) {

@@ -35,7 +35,7 @@ func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.
 	if err != nil {
 		return nil, err
 	}
-	header.KeepMinesHidden = request.KeepMinesHidden
+	header.Rules.KeepMinesHidden = request.KeepMinesHidden
 	owner, view, err := s.games.Create(header)
 	if err != nil {
 		return nil, err

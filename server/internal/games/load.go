@@ -71,17 +71,23 @@ func (m *Manager) load(ctx context.Context, g *game) error {
 // readPast returns the entries that follow h. It reads h's last record too, in case the
 // store has lost it and holds another in its place.
 func (m *Manager) readPast(ctx context.Context, key store.Key, h *history) ([]store.Entry, error) {
-	if len(h.records) == 0 {
-		return m.config.Store.Read(ctx, key, h.length())
+	if h.header == nil {
+		return store.ReadAll(ctx, m.config.Store, key)
 	}
-	entries, err := m.config.Store.Read(ctx, key, h.length()-1)
-	if err != nil {
-		return nil, err
+	var entries []store.Entry
+	for last := h.lastRecord(); ; last = entries[len(entries)-1].Data {
+		page, err := m.config.Store.Read(ctx, key, h.length()+len(entries)-1)
+		if err != nil {
+			return nil, err
+		}
+		if len(page) == 0 || last != nil && !bytes.Equal(page[0].Data, last) {
+			return nil, store.ErrConflict
+		}
+		entries = append(entries, page[1:]...)
+		if !store.PageIsFull(page) {
+			return entries, nil
+		}
 	}
-	if len(entries) == 0 || !bytes.Equal(entries[0].Data, h.lastRecord()) {
-		return nil, store.ErrConflict
-	}
-	return entries[1:], nil
 }
 
 func (m *Manager) catchUp(ctx context.Context, g *game, entries []store.Entry) error {

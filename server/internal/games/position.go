@@ -31,14 +31,14 @@ func newPosition(key store.Key, header *store.Header, board store.Board) (*posit
 	} else {
 		p.game, err = board.Game(header.Spec.Rows, header.Spec.Cols)
 	}
+	if err == nil {
+		err = p.game.SetRules(header.Rules)
+	}
 	if err == nil && p.start != nil {
 		_, err = p.game.Reveal(p.start.Row, p.start.Col)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: its header: %v", store.ErrCorrupt, err) //nolint:errorlint // the caller's input is not at fault
-	}
-	if header.KeepMinesHidden {
-		p.game.KeepMinesHidden()
 	}
 	if p.start != nil || board.Open != nil {
 		p.started = header.Created
@@ -89,6 +89,7 @@ func (p *position) view() View {
 		Board:       p.game.Board(),
 		Progress:    p.progress(),
 		NoGuess:     p.header.NoGuess,
+		Difficulty:  p.header.Difficulty,
 		Created:     p.header.Created,
 		FirstReveal: p.header.Spec.Promise(),
 		Start:       p.start,
@@ -117,7 +118,7 @@ func (p *position) summarize() *Summary {
 	if !p.started.IsZero() {
 		s.Duration = p.moved.Sub(p.started)
 	}
-	if p.header.KeepMinesHidden && p.game.State() != engine.Won {
+	if p.header.Rules.KeepMinesHidden && p.game.State() != engine.Won {
 		return &s
 	}
 	if p.game.Dealt() {

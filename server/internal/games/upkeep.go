@@ -118,12 +118,12 @@ func (m *Manager) pollWatched() {
 	}
 	ctx, cancel := context.WithTimeout(m.background, refreshTimeout)
 	defer cancel()
-	stored, err := m.shared.Lengths(ctx, keys)
+	stored, err := m.shared.Ends(ctx, keys)
 	if err != nil {
 		return // the health check reports it, and the next poll tries again
 	}
 	for i, key := range keys {
-		if stored[i] != lengths[i] {
+		if stored[i].Length != lengths[i] {
 			m.refreshSoon(key)
 		}
 	}

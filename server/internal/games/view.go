@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/engine/solver"
 )
 
 // The types here are all that leaves this package of a game. None depends on where
@@ -16,6 +17,7 @@ type View struct {
 	Board             []string
 	Progress          Progress
 	NoGuess           bool
+	Difficulty        solver.Difficulty
 	Created           time.Time
 	FirstReveal       engine.FirstReveal
 	// Start is the protected cell, once the board is dealt.

@@ -76,7 +76,7 @@ func (t *Tally) missing(ctx context.Context, from, to Store, key Key) ([]Entry, 
 }
 
 func readOrNothing(ctx context.Context, s Store, key Key) ([]Entry, error) {
-	log, err := s.Read(ctx, key, 0)
+	log, err := ReadAll(ctx, s, key)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil
 	}

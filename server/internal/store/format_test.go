@@ -1,12 +1,14 @@
 package store
 
 import (
+	"encoding/hex"
 	"errors"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/minesweeper/minesweeper/engine"
 )
@@ -15,7 +17,7 @@ var (
 	sampleHeader = Header{
 		Created: time.UnixMicro(1_700_000_000_000_001), Retention: time.Hour,
 		Spec:       engine.Spec{Rows: 2, Cols: 5, Mines: 1, FirstReveal: engine.FirstRevealSafe, Seed: "ß"},
-		SecretSeed: true, KeepMinesHidden: true, Start: &engine.Cell{Row: 1, Col: 4},
+		SecretSeed: true, Rules: engine.Rules{KeepMinesHidden: true}, Start: &engine.Cell{Row: 1, Col: 4},
 		Board: PackBoard([]string{"B1MEE", "E1EEB"}),
 	}
 	sampleMoves  = []engine.Move{{Action: engine.Flag, Cell: engine.Cell{Row: 9999, Col: 300}}, {Action: engine.Resign}}
@@ -65,21 +67,62 @@ func TestEveryFlippedBitAndEveryCutIsCorrupt(t *testing.T) {
 	}
 }
 
+// withOptions returns the samples with every option set.
+func withOptions() (Header, Record) {
+	header, record := sampleHeader, sampleRecord
+	header.Rules = engine.Rules{Lives: 3, TimeLimit: time.Minute + 1, StartClockAtFirstMove: true}
+	header.Difficulty, header.Fingerprint, header.Nonce = 2, 1<<64-1, 7
+	record.Nonce, record.TimeOut = 7, true
+	return header, record
+}
+
+func TestOptionsReadBack(t *testing.T) {
+	wantHeader, wantRecord := withOptions()
+	header, err := DecodeHeader(wantHeader.Encode())
+	if diff := cmp.Diff(wantHeader, header); diff != "" || err != nil {
+		t.Errorf("header: %v\n%s", err, diff)
+	}
+	record, err := DecodeRecord(wantRecord.Encode())
+	if diff := cmp.Diff(wantRecord, record, cmp.AllowUnexported(Moves{})); diff != "" || err != nil {
+		t.Errorf("record: %v\n%s", err, diff)
+	}
+}
+
+// The wanted bytes are those that the first release writes.
+func TestEntriesWithoutOptionsStayInTheClassicFormat(t *testing.T) {
+	for want, got := range map[string][]byte{
+		"018180f9c0c1c482030202050180c0e285e36802c39f0d0104020400024302b0270850":                                                     sampleHeader.Encode(),
+		"018280f9c0c1c482030300271b02038f4eac0206000001010000000000000000000000000000000000000000000000000000000000000201049d9ea577": sampleRecord.Encode(),
+	} {
+		if hex.EncodeToString(got) != want {
+			t.Errorf("got %x, want %s", got, want)
+		}
+	}
+}
+
 func TestANewerEntryIsRefusedByName(t *testing.T) {
-	e := encoder{[]byte{2}}
-	_, err := DecodeHeader(e.seal())
-	if want := "written by a newer release: it has format 2, and this release reads up to format 1"; !errors.Is(err, ErrNewerFormat) || err.Error() != want {
-		t.Errorf("got %v, want %s", err, want)
+	header, _ := withOptions()
+	known := header.Encode()
+	unknownOption := protowire.AppendString(protowire.AppendTag(known[:len(known)-4], 40, protowire.BytesType), "later")
+	for want, fields := range map[string][]byte{
+		"written by a newer release: it has format 3, and this release reads up to format 2": {3},
+		"written by a newer release: it has option 40, which this release does not know":     unknownOption,
+	} {
+		e := encoder{data: fields}
+		if _, err := DecodeHeader(e.seal()); !errors.Is(err, ErrNewerFormat) || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 
 // FuzzDecode seals its input, so that the checksum does not hide the decoders.
 func FuzzDecode(f *testing.F) {
-	for _, data := range [][]byte{sampleHeader.Encode(), sampleRecord.Encode()} {
-		f.Add(data[1 : len(data)-4])
+	header, record := withOptions()
+	for _, data := range [][]byte{sampleHeader.Encode(), sampleRecord.Encode(), header.Encode(), record.Encode()} {
+		f.Add(data[:len(data)-4])
 	}
 	f.Fuzz(func(t *testing.T, fields []byte) {
-		e := encoder{append([]byte{Format}, fields...)}
+		e := encoder{data: slices.Clone(fields)}
 		data := e.seal()
 		header, headerErr := DecodeHeader(data)
 		if again, err := DecodeHeader(header.Encode()); headerErr == nil && (err != nil || !cmp.Equal(header, again)) {
@@ -91,8 +134,8 @@ func FuzzDecode(f *testing.F) {
 		}
 		_, boardErr := header.Board.Game(header.Spec.Rows, header.Spec.Cols)
 		for _, err := range []error{headerErr, recordErr, boardErr} {
-			if err != nil && !errors.Is(err, ErrCorrupt) {
-				t.Errorf("got %v, want ErrCorrupt", err)
+			if err != nil && !errors.Is(err, ErrCorrupt) && !errors.Is(err, ErrNewerFormat) {
+				t.Errorf("got %v, want ErrCorrupt or ErrNewerFormat", err)
 			}
 		}
 	})

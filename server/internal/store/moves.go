@@ -3,7 +3,7 @@ package store
 import "github.com/minesweeper/minesweeper/engine"
 
 // Moves is a queue of moves in their stored form. A decoded record's moves share its
-// data, so any number of replays walk through one copy.
+// data.
 type Moves struct {
 	count int
 	data  []byte
@@ -14,7 +14,7 @@ func (m *Moves) Len() int { return m.count }
 
 // Add puts a move at the end.
 func (m *Moves) Add(move engine.Move) {
-	e := encoder{m.data}
+	e := encoder{data: m.data}
 	e.numbers(int(move.Action), move.Row, move.Col)
 	m.count, m.data = m.count+1, e.data
 }
@@ -40,9 +40,9 @@ func (d *decoder) moves() Moves {
 	for range count {
 		check.move()
 	}
-	if d.err = check.err; d.err != nil {
-		d.rest = nil
+	if check.err != nil {
+		*d = check
 		return Moves{}
 	}
-	return Moves{count, d.take(len(d.rest) - len(check.rest))}
+	return Moves{count: count, data: d.take(len(d.rest) - len(check.rest))}
 }

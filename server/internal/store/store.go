@@ -65,14 +65,19 @@ type Store interface {
 	// bounds its own waiting.
 	Append(entries []Entry) []error
 
-	// Read returns a game's entries from Seq from on, all that were appended before
-	// the call among them. It fails with ErrNotFound, with ErrCorrupt, or with
-	// ErrConflict if the log holds fewer than from entries. It may return an entry
-	// whose Append is still under way in this process.
+	// Read returns a page of a game's entries, from Seq from on. Unless [PageIsFull],
+	// all that were appended before the call are among them. It fails with ErrNotFound,
+	// with ErrCorrupt, or with ErrConflict if the log holds fewer than from entries.
+	// It may return an entry whose Append is still under way in this process.
 	Read(ctx context.Context, key Key, from int) ([]Entry, error)
 
-	// Delete durably removes a game, or fails with ErrNotFound.
+	// Delete durably removes a game, or fails with ErrNotFound. However a game was
+	// removed, its key is free for a new one at once.
 	Delete(ctx context.Context, key Key) error
+
+	// DeleteExpired removes a game if its last entry has expired by now, and otherwise
+	// does nothing. The check and the removal are one step.
+	DeleteExpired(ctx context.Context, key Key, now time.Time) error
 
 	// Sweep removes the games whose last entry has expired by now, and counts them.
 	Sweep(ctx context.Context, now time.Time) (int, error)
@@ -93,10 +98,18 @@ type Store interface {
 type Shared interface {
 	Store
 
-	// Lengths returns how many entries each game's log holds, or 0 if it is gone.
-	Lengths(ctx context.Context, keys []Key) ([]int, error)
+	// Ends returns where each game's log ends, or the zero End if the game is gone.
+	Ends(ctx context.Context, keys []Key) ([]End, error)
 
 	// Listen calls changed with the games that other processes append to or delete,
 	// until ctx ends. These are only hints: any may be lost. changed must not block.
 	Listen(ctx context.Context, changed func(Key))
+}
+
+// End tells a log from a shorter one, and from another that has taken its key.
+type End struct {
+	// Length is the count of entries.
+	Length int
+	// Checksum is the [Checksum] of the last.
+	Checksum [4]byte
 }

@@ -6,11 +6,16 @@ import (
 	"hash/crc32"
 	"math"
 	"time"
+
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 // In every format an entry is its version in one byte, its fields, and a big-endian
 // CRC-32C of both. A number is a varint, a time its Unix microseconds, bytes follow
 // their length, and flags are the bits of one number, lowest first.
+//
+// In format 2 the fields are followed by options: a protobuf message, with its fields
+// in the order of their numbers.
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -18,7 +23,9 @@ type encoder struct {
 	data []byte
 }
 
-func newEncoder(capacity int) encoder { return encoder{append(make([]byte, 0, capacity), Format)} }
+func newEncoder(capacity int) encoder {
+	return encoder{data: append(make([]byte, 0, capacity), ClassicFormat)}
+}
 
 func (e *encoder) numbers(values ...int) {
 	for _, n := range values {
@@ -45,6 +52,16 @@ func (e *encoder) flags(values ...bool) {
 	e.numbers(bits)
 }
 
+// option writes a value that is not zero, which raises the entry's format.
+func (e *encoder) option(field protowire.Number, value uint64) {
+	if value == 0 {
+		return
+	}
+	e.data[0] = Format
+	e.data = protowire.AppendTag(e.data, field, protowire.VarintType)
+	e.data = protowire.AppendVarint(e.data, value)
+}
+
 func (e *encoder) seal() []byte {
 	return binary.BigEndian.AppendUint32(e.data, crc32.Checksum(e.data, castagnoli))
 }
@@ -54,23 +71,25 @@ func Checksum(data []byte) []byte { return data[max(0, len(data)-crc32.Size):] }
 
 // A decoder keeps its first error, and from then on returns zeros.
 type decoder struct {
-	rest []byte
-	err  error
+	rest       []byte
+	hasOptions bool
+	err        error
 }
 
 func newDecoder(data []byte) decoder {
-	var d decoder
 	end := len(data) - crc32.Size
 	if end < 1 || crc32.Checksum(data[:end], castagnoli) != binary.BigEndian.Uint32(data[end:]) {
-		d.fail("its checksum is wrong")
-	} else if d.err = CheckFormat(int(data[0])); d.err == nil {
-		d.rest = data[1:end]
+		return decoder{err: fmt.Errorf("%w: its checksum is wrong", ErrCorrupt)}
 	}
-	return d
+	if err := CheckFormat(FormatOf(data)); err != nil {
+		return decoder{err: err}
+	}
+	return decoder{rest: data[1:end], hasOptions: FormatOf(data) > ClassicFormat}
 }
 
 func (d *decoder) fail(cause string) {
-	if d.rest = nil; d.err == nil {
+	d.rest = nil
+	if d.err == nil {
 		d.err = fmt.Errorf("%w: %s", ErrCorrupt, cause)
 	}
 }
@@ -107,9 +126,26 @@ func (d *decoder) flags(values ...*bool) {
 	}
 }
 
-func (d *decoder) finish() error {
-	if len(d.rest) > 0 {
-		d.fail("it has bytes left over")
+// option returns the next option if it is the given field, and otherwise 0.
+func (d *decoder) option(field protowire.Number, limit uint64) uint64 {
+	if !d.hasOptions {
+		return 0
 	}
-	return d.err
+	next, kind, size := protowire.ConsumeTag(d.rest)
+	if next != field || kind != protowire.VarintType {
+		return 0
+	}
+	d.rest = d.rest[size:]
+	return d.uvarint(limit)
+}
+
+func (d *decoder) finish() error {
+	if len(d.rest) == 0 {
+		return d.err
+	}
+	field, _, size := protowire.ConsumeField(d.rest)
+	if d.hasOptions && size > 0 {
+		return fmt.Errorf("%w: it has option %d, which this release does not know", ErrNewerFormat, field)
+	}
+	return fmt.Errorf("%w: it has bytes left over", ErrCorrupt)
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -39,6 +38,7 @@ type Store struct {
 	// writing is held from a write's checks until its sync. It guards the rest.
 	writing sync.Mutex
 	lengths map[store.Key]int // of logs written lately, to spare a lookup
+	format  int               // what the format marker says
 	size    sizeGauge
 	garbage uint64 // bytes deleted since the last compaction
 }
@@ -70,28 +70,17 @@ func Open(options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := claimFormat(db); err != nil {
+	format, err := claimFormat(db)
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Store{db: db, options: options, lengths: map[store.Key]int{}}, nil
+	return &Store{db: db, options: options, format: format, lengths: map[store.Key]int{}}, nil
 }
 
 // Exists reports whether dir holds a store.
 func Exists(dir string) bool {
 	found, err := pebble.Peek(dir, vfs.Default)
 	return err == nil && found.Exists
-}
-
-func claimFormat(db *pebble.DB) error {
-	value, closer, err := db.Get(formatKey)
-	if errors.Is(err, pebble.ErrNotFound) {
-		return db.Set(formatKey, []byte(strconv.Itoa(store.Format)), pebble.Sync)
-	}
-	if err != nil {
-		return err
-	}
-	version, err := strconv.Atoi(string(value))
-	return errors.Join(err, store.CheckFormat(version), closer.Close())
 }
 
 // Close implements [store.Store].

@@ -13,13 +13,17 @@ import (
 // Read implements [store.Store].
 func (s *Store) Read(_ context.Context, key store.Key, from int) (entries []store.Entry, err error) {
 	err = s.scanLog(key, func(it *pebble.Iterator) error {
-		for it.SeekGE(logKey(key, from)); it.Valid(); it.Next() {
+		size := 0
+		for it.SeekGE(logKey(key, from)); it.Valid() && len(entries) < store.PageEntries && size < store.PageBytes; it.Next() {
 			entry, err := parseEntry(it.Key(), it.Value())
 			if err != nil {
 				return err
 			}
 			if want := from + len(entries); entry.Seq != want {
 				return fmt.Errorf("%w: entry %d is missing", store.ErrCorrupt, want)
+			}
+			if len(entries) > 0 {
+				size += len(entry.Data)
 			}
 			entries = append(entries, entry)
 		}

@@ -61,9 +61,23 @@ func TestSuite(t *testing.T) {
 func TestANewerStoreIsRefused(t *testing.T) {
 	options := Options{Dir: t.TempDir(), Log: quiet}
 	s := open(t, options)
-	check(t, errors.Join(s.db.Set(formatKey, []byte("2"), pebble.Sync), s.Close()), nil)
+	check(t, errors.Join(s.db.Set(formatKey, []byte("3"), pebble.Sync), s.Close()), nil)
 	_, err := Open(options)
 	check(t, err, store.ErrNewerFormat)
+}
+
+func TestTheFormatMarkerRisesWithTheFirstEntryThatNeedsIt(t *testing.T) {
+	options := Options{Dir: t.TempDir(), Log: quiet}
+	for i, step := range []struct{ lives, want int }{{0, 1}, {3, 2}, {0, 2}} {
+		var header store.Header
+		header.Rules.Lives = step.lives
+		s := open(t, options)
+		check(t, s.Append([]store.Entry{{Key: store.Key{byte(i)}, Data: header.Encode()}})[0], nil)
+		if marker, err := claimFormat(s.db); marker != step.want {
+			t.Errorf("after game %d the marker is %d, %v; want %d", i, marker, err, step.want)
+		}
+		check(t, s.Close(), nil)
+	}
 }
 
 type smallDisk struct {

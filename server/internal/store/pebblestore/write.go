@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -30,7 +31,7 @@ func (s *Store) Append(entries []store.Entry) []error {
 			if results[i] = s.admit(entry, free); results[i] != nil {
 				continue
 			}
-			if err := put(batch, entry); err != nil {
+			if err := errors.Join(s.raiseFormat(batch, entry), put(batch, entry)); err != nil {
 				return err
 			}
 		}
@@ -84,6 +85,20 @@ func put(batch *pebble.Batch, entry store.Entry) error {
 func (s *Store) Delete(_ context.Context, key store.Key) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	return s.commit(func(batch *pebble.Batch) error { return s.remove(batch, key) })
+}
+
+// DeleteExpired implements [store.Store].
+func (s *Store) DeleteExpired(_ context.Context, key store.Key, now time.Time) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	last, err := s.last(key)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil || last.Expires.IsZero() || last.Expires.After(now) {
+		return err
+	}
 	return s.commit(func(batch *pebble.Batch) error { return s.remove(batch, key) })
 }
 

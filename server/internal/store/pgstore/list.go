@@ -8,17 +8,28 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// Lengths implements [store.Shared].
-func (s *Store) Lengths(ctx context.Context, keys []store.Key) (lengths []int, err error) {
+// Ends implements [store.Shared].
+func (s *Store) Ends(ctx context.Context, keys []store.Key) (ends []store.End, err error) {
 	batch := begin()
-	batch.Queue(`SELECT coalesce((SELECT max(seq) + 1 FROM minesweeper_log WHERE key = t.key), 0)
-		FROM unnest($1::uuid[]) WITH ORDINALITY AS t (key, place) ORDER BY place`, uuids(keys),
-	).Query(func(rows pgx.Rows) (err error) {
-		lengths, err = pgx.CollectRows(rows, pgx.RowTo[int])
+	batch.Queue(`SELECT coalesce(seq + 1, 0), substring(data FROM octet_length(data) - 3)
+		FROM unnest($1::uuid[]) WITH ORDINALITY AS t (key, place)
+		LEFT JOIN LATERAL (SELECT seq, data FROM minesweeper_log WHERE key = t.key ORDER BY seq DESC LIMIT 1) AS last ON true
+		ORDER BY place`, uuids(keys),
+	).Query(func(rows pgx.Rows) error {
+		var (
+			length   int
+			checksum []byte
+		)
+		_, err := pgx.ForEachRow(rows, []any{&length, &checksum}, func() error {
+			end := store.End{Length: length}
+			copy(end.Checksum[:], checksum)
+			ends = append(ends, end)
+			return nil
+		})
 		return err
 	})
 	err = s.query(ctx, batch)
-	return lengths, err
+	return ends, err
 }
 
 // Keys implements [store.Store].

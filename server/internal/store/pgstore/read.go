@@ -18,11 +18,13 @@ const (
 	readsAtOnce = 1024
 )
 
-// readSQL also fetches the entry before each start, without its data, as proof that
-// the log is that long.
+// readSQL returns a page of each log. It also fetches the entry before each start,
+// without its data, as proof that the log is that long.
 const readSQL = `SELECT place, seq, CASE WHEN seq >= start THEN data END, expires
 	FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY AS wanted (key, start, place),
-	LATERAL (SELECT * FROM minesweeper_log WHERE key = wanted.key AND seq >= start - 1 OFFSET 0) AS log
+	LATERAL (SELECT *, sum(octet_length(data)) FILTER (WHERE seq > start) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) AS page_bytes
+		FROM minesweeper_log WHERE key = wanted.key AND seq >= start - 1 ORDER BY seq LIMIT $3 + least(start, 1)) AS log
+	WHERE seq <= start OR page_bytes - octet_length(data) < $4
 	ORDER BY place, seq`
 
 // A read is one call of Read. Its entries are set when done has a value.
@@ -91,7 +93,7 @@ func (s *Store) fetch(reads []*read) error {
 		keys[i], starts[i] = uuid(r.key), int32(r.from)
 	}
 	batch := begin()
-	batch.Queue(readSQL, keys, starts).Query(func(rows pgx.Rows) error {
+	batch.Queue(readSQL, keys, starts, store.PageEntries, store.PageBytes).Query(func(rows pgx.Rows) error {
 		var (
 			place, seq int
 			data       []byte
@@ -108,11 +110,11 @@ func (s *Store) fetch(reads []*read) error {
 }
 
 func (s *Store) whyNothing(ctx context.Context, key store.Key) error {
-	lengths, err := s.Lengths(ctx, []store.Key{key})
+	ends, err := s.Ends(ctx, []store.Key{key})
 	switch {
 	case err != nil:
 		return err
-	case lengths[0] == 0:
+	case ends[0].Length == 0:
 		return store.ErrNotFound
 	default:
 		return store.ErrConflict

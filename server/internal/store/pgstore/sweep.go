@@ -50,3 +50,17 @@ func (s *Store) Sweep(ctx context.Context, now time.Time) (swept int, err error)
 		}
 	}
 }
+
+// DeleteExpired implements [store.Store], as a sweep of one game.
+func (s *Store) DeleteExpired(ctx context.Context, key store.Key, now time.Time) error {
+	var locked []store.Key
+	return s.write(ctx, queryTimeout, func(ctx context.Context, conn *pgx.Conn) error {
+		lock, settle := begin(), &pgx.Batch{}
+		lock.Queue(`SELECT key FROM minesweeper_games WHERE key = $1 FOR UPDATE`, uuid(key)).Query(collectKeys(&locked))
+		if err := conn.SendBatch(ctx, lock).Close(); err != nil {
+			return err
+		}
+		settle.Queue(settleSQL, now, uuids(locked))
+		return commit(settle)(ctx, conn)
+	})
+}

@@ -21,17 +21,19 @@ import (
 // returns a way to open it, as often as needed. The suite closes what it opens.
 func Run(t *testing.T, fresh func(t *testing.T) (open func() store.Store)) {
 	for name, test := range map[string]func(*suite){
-		"AppendIsConditional":         appendIsConditional,
-		"ReadFromAnywhere":            readFromAnywhere,
-		"LogsOutliveTheProcess":       logsOutliveTheProcess,
-		"OneOfManyRacersWins":         oneOfManyRacersWins,
-		"DeleteIsFinal":               deleteIsFinal,
-		"DeleteRacesWithAppends":      deleteRacesWithAppends,
-		"SweepGoesByTheLastEntry":     sweepGoesByTheLastEntry,
-		"SweepTakesAllThatExpired":    sweepTakesAllThatExpired,
-		"SweepSparesWhatWasJustMoved": sweepSparesWhatWasJustMoved,
-		"KeysComeInPages":             keysComeInPages,
-		"BatcherSharesCommits":        batcherSharesCommits,
+		"AppendIsConditional":            appendIsConditional,
+		"ReadFromAnywhere":               readFromAnywhere,
+		"LogsOutliveTheProcess":          logsOutliveTheProcess,
+		"OneOfManyRacersWins":            oneOfManyRacersWins,
+		"DeleteIsFinal":                  deleteIsFinal,
+		"DeleteRacesWithAppends":         deleteRacesWithAppends,
+		"SweepGoesByTheLastEntry":        sweepGoesByTheLastEntry,
+		"SweepTakesAllThatExpired":       sweepTakesAllThatExpired,
+		"SweepSparesWhatWasJustMoved":    sweepSparesWhatWasJustMoved,
+		"LogsComeInPages":                logsComeInPages,
+		"OnlyAnExpiredGameGivesUpItsKey": onlyAnExpiredGameGivesUpItsKey,
+		"KeysComeInPages":                keysComeInPages,
+		"BatcherSharesCommits":           batcherSharesCommits,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &suite{T: t, open: fresh(t)}
@@ -135,7 +137,7 @@ func logsOutliveTheProcess(s *suite) {
 	s.store = s.open()
 	s.want(s.try(entry(1, 1)), store.ErrConflict)
 	s.add(entry(1, 2))
-	if got, err := s.store.Read(s.Context(), key(1), 0); err != nil || len(got) != 3 || !bytes.Equal(got[1].Data, large.Data) {
+	if got, err := store.ReadAll(s.Context(), s.store, key(1)); err != nil || len(got) != 3 || !bytes.Equal(got[1].Data, large.Data) {
 		s.Errorf("read %d entries, %v; want 3, whole", len(got), err)
 	}
 	s.wantReadError(2, 0, store.ErrNotFound)
@@ -199,6 +201,35 @@ func deleteRacesWithAppends(s *suite) {
 		s.add(entry(game, 0))
 		s.wantLog(game, 0, entry(game, 0))
 	}
+}
+
+func logsComeInPages(s *suite) {
+	var log []store.Entry
+	for seq := range 6 {
+		log = append(log, store.Entry{Key: key(1), Seq: seq, Data: bytes.Repeat([]byte{0}, store.PageBytes/2)})
+	}
+	s.add(log...)
+	s.wantLog(1, 0, log[:3]...)
+	s.wantLog(1, 2, log[2:5]...)
+	s.wantLog(1, 4, log[4:]...)
+	if all, err := store.ReadAll(s.Context(), s.store, key(1)); len(all) != len(log) {
+		s.Errorf("ReadAll gave %d entries, %v; want %d", len(all), err, len(log))
+	}
+}
+
+func onlyAnExpiredGameGivesUpItsKey(s *suite) {
+	s.add(expiring(1, 0, hour(1)), expiring(1, 1, hour(2)), entry(2, 0))
+	for game := 1; game <= 3; game++ {
+		s.want(s.store.DeleteExpired(s.Context(), key(game), hour(1)), nil)
+	}
+	s.wantLog(1, 1, expiring(1, 1, hour(2)))
+	s.wantLog(2, 0, entry(2, 0))
+
+	s.want(s.store.DeleteExpired(s.Context(), key(1), hour(2)), nil)
+	s.add(expiring(1, 0, hour(4)))
+	s.wantSwept(hour(3), 0)
+	s.wantLog(1, 0, expiring(1, 0, hour(4)))
+	s.wantSwept(hour(4), 1)
 }
 
 func sweepGoesByTheLastEntry(s *suite) {
