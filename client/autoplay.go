@@ -30,14 +30,14 @@ func (s *session) autoplay(ctx context.Context, spec *pb.BoardSpec) autoplayed {
 	defer s.discard(ctx, made)
 	result := autoplayed{game: made.GetGame(), reply: made}
 	for result.game.GetProgress().GetState() == pb.State_STATE_PLAYING {
-		analysis, err := s.client.Analyze(ctx, result.game.GetBoard(), result.game.GetMines())
+		analysis, err := s.client.Analyze(ctx, &pb.AnalyzeRequest{Board: result.game.GetBoard(), Mines: result.game.Mines})
 		if err != nil {
 			return autoplayed{err: err}
 		}
 		if len(analysis.GetSafe()) == 0 && draw.OddsCaveat(result.game) == "" {
 			result.guesses++
 		}
-		reply, err := s.client.Play(ctx, made.GetGameId(), advisedMoves(analysis)...)
+		reply, err := s.play(ctx, made.GetGameId(), advisedMoves(analysis)...)
 		if err != nil {
 			return autoplayed{err: err}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/minesweeper/minesweeper/client/internal/recent"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type deleteCmd struct{}
@@ -27,7 +28,7 @@ func (*deleteCmd) Run(ctx context.Context, s *session) error {
 	if isLast {
 		id = last.OwnerID
 	}
-	reply, err := client.DeleteGame(ctx, id)
+	reply, err := client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: id})
 	if err != nil {
 		return err
 	}

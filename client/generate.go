@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/client/internal/boardfile"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type generateCmd struct {
@@ -26,7 +27,7 @@ func (c *generateCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	reply, err := client.GenerateBoard(ctx, c.Spec.spec())
+	reply, err := client.GenerateBoard(ctx, &pb.GenerateBoardRequest{Spec: c.Spec.spec()})
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	analysis, err := client.Analyze(ctx, board, mines)
+	analysis, err := client.Analyze(ctx, &pb.AnalyzeRequest{Board: board, Mines: &mines})
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (c *hintCmd) fromGame(ctx context.Context, s *session) (board []string, min
 	if err != nil {
 		return nil, 0, err
 	}
-	reply, err := client.GetGame(ctx, id)
+	reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
 	if err != nil {
 		return nil, 0, err
 	}

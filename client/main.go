@@ -98,7 +98,11 @@ func run(args []string, console *console) int {
 	}
 	s := &session{console: console, flags: cli.globalFlags}
 	defer s.close()
-	return report(console, command, command.Run(s))
+	err = command.Run(s)
+	if _, isUsage := errors.AsType[usageError](err); err != nil && !isUsage {
+		err = errors.New(s.flags.explain(err))
+	}
+	return report(console, command, err)
 }
 
 func report(console *console, command *kong.Context, err error) int {

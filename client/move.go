@@ -20,11 +20,11 @@ type revealCmd struct{ cellArgs }
 func (*revealCmd) Help() string { return "Example:\n\n\tminesweeper reveal 3 4" }
 
 func (c *revealCmd) Run(ctx context.Context, s *session) error {
-	client, id, err := s.connectToGame()
+	_, id, err := s.connectToGame()
 	if err != nil {
 		return err
 	}
-	reply, err := client.Reveal(ctx, id, c.Row, c.Col)
+	reply, err := s.reveal(ctx, id, c.cellArgs)
 	if err != nil {
 		return err
 	}
@@ -53,15 +53,25 @@ func (*resignCmd) Run(ctx context.Context, s *session) error {
 }
 
 func (s *session) move(ctx context.Context, move *pb.Move) error {
-	client, id, err := s.connectToGame()
+	_, id, err := s.connectToGame()
 	if err != nil {
 		return err
 	}
-	reply, err := client.Play(ctx, id, move)
+	reply, err := s.play(ctx, id, move)
 	if err != nil {
 		return err
 	}
 	return s.printMove(reply, reply.GetGame(), reply.GetOutcomes()...)
+}
+
+// reveal opens a cell as the session's player. The reply holds the whole game.
+func (s *session) reveal(ctx context.Context, id string, cell cellArgs) (*pb.RevealResponse, error) {
+	return s.client.Reveal(ctx, &pb.RevealRequest{GameId: id, Row: &cell.Row, Col: &cell.Col, Player: s.flags.Player, IncludeGame: true})
+}
+
+// play makes moves as the session's player. The reply holds the whole game.
+func (s *session) play(ctx context.Context, id string, moves ...*pb.Move) (*pb.PlayResponse, error) {
+	return s.client.Play(ctx, &pb.PlayRequest{GameId: id, Moves: moves, Player: s.flags.Player, IncludeGame: true})
 }
 
 func (s *session) printMove(reply proto.Message, game *pb.Game, outcomes ...pb.Outcome) error {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
-	"github.com/minesweeper/minesweeper/client/internal/remote"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -45,6 +45,7 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 		Service:   client,
 		Player:    s.flags.Player,
 		Theme:     s.theme(),
+		Explain:   s.flags.explain,
 		OnNewGame: s.remember,
 		In:        s.in,
 		Out:       s.out,
@@ -56,9 +57,9 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 }
 
 // takeSeat finds the game before the screen opens, so that a failure is an ordinary error.
-func (c *playCmd) takeSeat(ctx context.Context, s *session, client *remote.Client) (screen.Seat, error) {
+func (c *playCmd) takeSeat(ctx context.Context, s *session, client *minesweeper.Client) (screen.Seat, error) {
 	if id := string(s.flags.Game); id != "" {
-		reply, err := client.GetGame(ctx, id)
+		reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
 		return screen.Seat{ID: id, Game: reply.GetGame()}, err
 	}
 	made, err := client.NewGame(ctx, &pb.NewGameRequest{Spec: c.Spec.spec()})

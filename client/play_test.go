@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/minesweeper/minesweeper/client/internal/remote"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
+	"github.com/minesweeper/minesweeper/client/internal/testserver"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -14,23 +15,23 @@ import (
 type terminal struct {
 	t       *testing.T
 	keys    io.Writer
-	display transcript
+	display testserver.Output
 	left    chan screen.Seat
 }
 
-func dial(t *testing.T, addr, player string) *remote.Client {
-	client, err := remote.Dial(remote.Config{Addr: addr, Player: player})
+func dial(t *testing.T, addr string) *minesweeper.Client {
+	client, err := minesweeper.Dial(addr, minesweeper.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(client.Close)
+	t.Cleanup(func() { _ = client.Close() }) // fails only if it was closed before
 	return client
 }
 
 func openTerminal(t *testing.T, addr, player string, seat screen.Seat) *terminal {
 	in, keys := io.Pipe()
 	term := &terminal{t: t, keys: keys, left: make(chan screen.Seat, 1)}
-	options := screen.Options{Service: dial(t, addr, player), Player: player, In: in, Out: &term.display}
+	options := screen.Options{Service: dial(t, addr), Player: player, Explain: error.Error, In: in, Out: &term.display}
 	go func() {
 		defer close(term.left)
 		if seat, err := screen.Run(t.Context(), seat, options); err == nil {
@@ -49,33 +50,33 @@ func (term *terminal) press(keys string) {
 // await waits for text to be drawn. Only what changes is redrawn, so it must be new on its line.
 func (term *terminal) await(text string) {
 	term.t.Helper()
-	if !eventually(func() bool { return strings.Contains(term.display.String(), text) }) {
+	if !testserver.Eventually(func() bool { return strings.Contains(term.display.String(), text) }) {
 		term.t.Fatalf("%q was never drawn:\n%q", text, term.display.String())
 	}
 }
 
 func playTogether(t *testing.T, binary string) {
-	s := &server{binary: binary, store: "memory"}
-	t.Cleanup(s.kill)
-	if err := s.start(t.TempDir()); err != nil {
+	s := &testserver.Server{Binary: binary, Store: "memory"}
+	t.Cleanup(s.Kill)
+	if err := s.Start(t.TempDir()); err != nil {
 		t.Fatal(err)
 	}
-	made, err := dial(t, s.addr, "").NewGame(t.Context(), &pb.NewGameRequest{Layout: []string{"EEMEE"}})
+	made, err := dial(t, s.Addr).NewGame(t.Context(), &pb.NewGameRequest{Layout: []string{"EEMEE"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	seat := screen.Seat{ID: made.GetGameId(), Game: made.GetGame()}
-	ann := openTerminal(t, s.addr, "ann", seat)
+	ann := openTerminal(t, s.Addr, "ann", seat)
 	ann.press("hh ")
-	for event, err := range dial(t, s.addr, "").Follow(t.Context(), seat.ID, new(int32(0))) {
+	for event, err := range dial(t, s.Addr).Follow(t.Context(), &pb.WatchRequest{GameId: seat.ID, FromVersion: new(int32(0))}) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if event.Kind == remote.Moved {
+		if event.Kind == minesweeper.Updated {
 			break
 		}
 	}
-	bob := openTerminal(t, s.addr, "bob", seat) // his seat is a move behind by now
+	bob := openTerminal(t, s.Addr, "bob", seat) // his seat is a move behind by now
 	bob.await("ann: reveal 0,0")
 	bob.press("fll\r")
 	ann.await("3BV/s")

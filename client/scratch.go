@@ -30,8 +30,8 @@ func (s *session) newScratchGame(ctx context.Context, request *pb.NewGameRequest
 func (s *session) discard(ctx context.Context, made *pb.NewGameResponse) {
 	ctx, cancel := withGrace(ctx)
 	defer cancel()
-	if _, err := s.client.DeleteGame(ctx, made.GetOwnerId()); err != nil {
-		s.note("a scratch game is left to expire: " + err.Error())
+	if _, err := s.client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: made.GetOwnerId()}); err != nil {
+		s.note("a scratch game is left to expire: " + s.flags.explain(err))
 	}
 }
 

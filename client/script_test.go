@@ -8,13 +8,11 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
-)
 
-// patience bounds every wait for a condition. Only a failing test uses it up.
-const patience = 30 * time.Second
+	"github.com/minesweeper/minesweeper/client/internal/testserver"
+)
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"minesweeper": main})
@@ -22,7 +20,10 @@ func TestMain(m *testing.M) {
 
 // TestAgainstServer builds the real server once for all the tests that need it.
 func TestAgainstServer(t *testing.T) {
-	binary := buildServer(t)
+	binary, err := testserver.Build(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Run("scripts", func(t *testing.T) { runScripts(t, binary) })
 	t.Run("screens", func(t *testing.T) { playTogether(t, binary) })
 }
@@ -42,9 +43,9 @@ func runScripts(t *testing.T, binary string) {
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			s := &server{binary: binary, store: filepath.Join(env.WorkDir, "store")}
+			s := &testserver.Server{Binary: binary, Store: filepath.Join(env.WorkDir, "store")}
 			env.Values[serverKey{}] = s
-			env.Defer(s.kill)
+			env.Defer(s.Kill)
 			// Until a server starts, a call must not reach the default address.
 			env.Setenv("MINESWEEPER_ADDR", "unix:"+filepath.Join(env.WorkDir, "no-server"))
 			env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, "state"))
@@ -65,15 +66,15 @@ func runScripts(t *testing.T, binary string) {
 }
 
 func cmdServer(ts *testscript.TestScript, _ bool, args []string) {
-	s := ts.Value(serverKey{}).(*server)
+	s := ts.Value(serverKey{}).(*testserver.Server)
 	switch args[0] {
 	case "start":
-		ts.Check(s.start(ts.MkAbs("."), args[1:]...))
-		ts.Setenv("MINESWEEPER_ADDR", s.addr)
+		ts.Check(s.Start(ts.MkAbs("."), args[1:]...))
+		ts.Setenv("MINESWEEPER_ADDR", s.Addr)
 	case "stop":
-		ts.Check(s.stop())
+		ts.Check(s.Stop())
 	case "kill":
-		s.kill()
+		s.Kill()
 	default:
 		ts.Fatalf("unknown verb %q", args[0])
 	}
@@ -107,7 +108,7 @@ func cmdCapture(ts *testscript.TestScript, _ bool, args []string) {
 
 func cmdAwait(ts *testscript.TestScript, _ bool, args []string) {
 	pattern := regexp.MustCompile(args[1])
-	if !eventually(func() bool {
+	if !testserver.Eventually(func() bool {
 		content, err := os.ReadFile(ts.MkAbs(args[0]))
 		return err == nil && pattern.Match(content)
 	}) {
@@ -117,17 +118,4 @@ func cmdAwait(ts *testscript.TestScript, _ bool, args []string) {
 
 func cmdCerts(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(writeCertificate(ts.MkAbs(args[0])))
-}
-
-// eventually polls a condition until it holds or patience runs out.
-func eventually(holds func() bool) bool {
-	poll, deadline := time.Tick(5*time.Millisecond), time.After(patience)
-	for !holds() {
-		select {
-		case <-poll:
-		case <-deadline:
-			return false
-		}
-	}
-	return true
 }

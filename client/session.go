@@ -2,12 +2,11 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/minesweeper/minesweeper/client/internal/recent"
-	"github.com/minesweeper/minesweeper/client/internal/remote"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -15,41 +14,11 @@ import (
 type session struct {
 	*console
 	flags  globalFlags
-	client *remote.Client // nil until a command needs the server
-}
-
-// connect returns the client for the server that the flags name.
-func (s *session) connect() (*remote.Client, error) {
-	if s.client != nil {
-		return s.client, nil
-	}
-	if (s.flags.TLSCert == "") != (s.flags.TLSKey == "") {
-		return nil, usageError("--tls-cert and --tls-key must be used together")
-	}
-	if s.flags.Addr == "" || strings.HasPrefix(s.flags.Addr, "http://") || strings.HasPrefix(s.flags.Addr, "https://") {
-		return nil, usageError(fmt.Sprintf("--addr is HOST:PORT, not %q", s.flags.Addr))
-	}
-	var err error
-	s.client, err = remote.Dial(remote.Config{
-		Addr:      s.flags.Addr,
-		Player:    s.flags.Player,
-		TLS:       s.flags.TLS,
-		CAFile:    s.flags.TLSCA,
-		CertFile:  s.flags.TLSCert,
-		KeyFile:   s.flags.TLSKey,
-		TokenFile: s.flags.TokenFile,
-	})
-	return s.client, err
-}
-
-func (s *session) close() {
-	if s.client != nil {
-		s.client.Close()
-	}
+	client *minesweeper.Client // nil until a command needs the server
 }
 
 // connectToGame is connect, with the ID of the game in --game or else the remembered one.
-func (s *session) connectToGame() (client *remote.Client, id string, err error) {
+func (s *session) connectToGame() (client *minesweeper.Client, id string, err error) {
 	if client, err = s.connect(); err != nil || s.flags.Game != "" {
 		return client, string(s.flags.Game), err
 	}

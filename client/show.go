@@ -1,6 +1,10 @@
 package main
 
-import "context"
+import (
+	"context"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+)
 
 type showCmd struct{}
 
@@ -18,7 +22,7 @@ func (*showCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	reply, err := client.GetGame(ctx, id)
+	reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
 	if err != nil {
 		return err
 	}

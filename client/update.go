@@ -27,8 +27,7 @@ func (c *updateCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	client, err := s.connect()
-	if err != nil {
+	if _, err := s.connect(); err != nil {
 		return err
 	}
 	ctx, stop := untilInterrupt(ctx)
@@ -38,7 +37,7 @@ func (c *updateCmd) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	defer s.discard(ctx, made)
-	reply, err := client.Reveal(ctx, made.GetGameId(), c.Row, c.Col)
+	reply, err := s.reveal(ctx, made.GetGameId(), c.cellArgs)
 	if err != nil {
 		return err
 	}

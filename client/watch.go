@@ -5,7 +5,8 @@ import (
 	"context"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
-	"github.com/minesweeper/minesweeper/client/internal/remote"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type watchCmd struct {
@@ -28,7 +29,7 @@ func (c *watchCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	for event, err := range client.Follow(ctx, id, c.From) {
+	for event, err := range client.Follow(ctx, &pb.WatchRequest{GameId: id, FromVersion: c.From}) {
 		if err != nil {
 			return err
 		}
@@ -39,17 +40,18 @@ func (c *watchCmd) Run(ctx context.Context, s *session) error {
 	return nil
 }
 
-func (s *session) printEvent(event remote.Event) error {
-	switch theme := s.theme(); {
-	case event.Kind == remote.Broken:
+func (s *session) printEvent(event minesweeper.Event) error {
+	theme := s.theme()
+	switch {
+	case event.Kind == minesweeper.Disconnected:
 		s.note("lost the server; reconnecting")
-	case event.Kind == remote.Resumed:
+	case event.Kind == minesweeper.Reconnected:
 		s.note("reconnected")
 	case s.flags.JSON:
 		return s.printJSON(event.Message)
-	case event.Kind == remote.Opened:
+	case event.Kind == minesweeper.Opened:
 		return s.print(theme.Game(event.Game))
-	case event.Kind == remote.Moved:
+	case event.Kind == minesweeper.Updated:
 		move := theme.Paint(draw.Strong, draw.Move(event.Message.GetUpdate()))
 		return s.print("\n" + move + "\n" + theme.Game(event.Game))
 	}

@@ -6,13 +6,13 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/minesweeper/minesweeper/client/internal/remote"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type eventMsg struct {
 	*table
-	event remote.Event
+	event minesweeper.Event
 	err   error
 }
 
@@ -22,7 +22,7 @@ func (m *model) follow() tea.Cmd {
 	ctx, leave := context.WithCancel(m.ctx)
 	t, events := m.table, make(chan eventMsg)
 	t.events, t.leave = events, leave
-	stream := m.Service.Follow(ctx, t.ID, new(t.Game.GetProgress().GetVersion()))
+	stream := m.Service.Follow(ctx, &pb.WatchRequest{GameId: t.ID, FromVersion: new(t.Game.GetProgress().GetVersion())})
 	go func() {
 		defer close(events)
 		for event, err := range stream {
@@ -51,7 +51,7 @@ func (msg eventMsg) apply(m *model) tea.Cmd {
 		return tea.Quit
 	}
 	before := m.Game.GetProgress()
-	m.Game, m.offline = msg.event.Game, msg.event.Kind == remote.Broken
+	m.Game, m.offline = msg.event.Game, msg.event.Kind == minesweeper.Disconnected
 	// Marks do not change the odds, so a hint outlives them.
 	if m.over() || m.Game.GetProgress().GetSafeCellsLeft() != before.GetSafeCellsLeft() {
 		m.odds = nil

@@ -20,7 +20,7 @@ func (m *model) askForHint() tea.Cmd {
 		return nil
 	}
 	return func() tea.Msg {
-		analysis, err := m.Service.Analyze(m.ctx, game.GetBoard(), game.GetMines())
+		analysis, err := m.Service.Analyze(m.ctx, &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines})
 		return hintMsg{t, game, analysis, err}
 	}
 }

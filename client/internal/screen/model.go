@@ -106,4 +106,4 @@ func (t *table) at(c cell) byte {
 	return board[c.row][c.col]
 }
 
-func (t *table) complain(err error) { t.notice = draw.Plain(err.Error()) }
+func (m *model) complain(err error) { m.notice = draw.Plain(m.Explain(err)) }

@@ -54,7 +54,7 @@ func (m *model) sendNext() tea.Cmd {
 	t, id, move := m.table, m.ID, m.resolve(box.waiting[0])
 	box.waiting, box.last, box.sending = box.waiting[1:], move, true
 	return func() tea.Msg {
-		reply, err := m.Service.Send(m.ctx, id, move)
+		reply, err := m.Service.Play(m.ctx, &pb.PlayRequest{GameId: id, Moves: []*pb.Move{move}, Player: m.Player})
 		return sentMsg{t, reply, err}
 	}
 }

@@ -12,25 +12,28 @@ import (
 	"iter"
 
 	tea "charm.land/bubbletea/v2"
+	"google.golang.org/grpc"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
-	"github.com/minesweeper/minesweeper/client/internal/remote"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// Service is the part of [remote.Client] that the screen calls.
+// Service is the part of [minesweeper.Client] that the screen calls.
 type Service interface {
-	NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error)
-	Follow(ctx context.Context, id string, from *int32) iter.Seq2[remote.Event, error]
-	Send(ctx context.Context, id string, move *pb.Move) (*pb.PlayResponse, error)
-	Analyze(ctx context.Context, board []string, mines int32) (*pb.AnalyzeResponse, error)
+	NewGame(context.Context, *pb.NewGameRequest, ...grpc.CallOption) (*pb.NewGameResponse, error)
+	Play(context.Context, *pb.PlayRequest, ...grpc.CallOption) (*pb.PlayResponse, error)
+	Analyze(context.Context, *pb.AnalyzeRequest, ...grpc.CallOption) (*pb.AnalyzeResponse, error)
+	Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweeper.Event, error]
 }
 
 // Options are the screen's surroundings. Only Player and Theme are optional.
 type Options struct {
 	Service Service
-	Player  string // the name that Service sends with moves
+	Player  string // the name to send with moves
 	Theme   draw.Theme
+	// Explain tells an error in one sentence.
+	Explain func(error) string
 	// OnNewGame is told of each game that the screen starts. Its error is only shown.
 	OnNewGame func(*pb.NewGameResponse) error
 	In        io.Reader

@@ -13,11 +13,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
-	"github.com/minesweeper/minesweeper/client/internal/remote"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -50,7 +51,7 @@ func hidden(rows, cols int) *pb.Game {
 
 func newRig(t *testing.T, id string, game *pb.Game) *rig {
 	r := &rig{T: t}
-	r.m = newModel(t.Context(), Seat{id, game}, Options{Service: r, Player: "me", OnNewGame: func(made *pb.NewGameResponse) error {
+	r.m = newModel(t.Context(), Seat{id, game}, Options{Service: r, Player: "me", Explain: error.Error, OnNewGame: func(made *pb.NewGameResponse) error {
 		r.calls = append(r.calls, "remember "+made.GetGameId())
 		return nil
 	}})
@@ -58,22 +59,22 @@ func newRig(t *testing.T, id string, game *pb.Game) *rig {
 	return r
 }
 
-func (r *rig) Follow(context.Context, string, *int32) iter.Seq2[remote.Event, error] {
-	return func(func(remote.Event, error) bool) {}
+func (r *rig) Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweeper.Event, error] {
+	return func(func(minesweeper.Event, error) bool) {}
 }
 
-func (r *rig) NewGame(_ context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {
+func (r *rig) NewGame(_ context.Context, request *pb.NewGameRequest, _ ...grpc.CallOption) (*pb.NewGameResponse, error) {
 	rows, cols := request.GetSpec().GetRows(), request.GetSpec().GetCols()
 	r.calls = append(r.calls, fmt.Sprintf("new %dx%d", rows, cols))
 	return &pb.NewGameResponse{GameId: "next", Game: hidden(int(rows), int(cols))}, r.failure
 }
 
-func (r *rig) Send(_ context.Context, _ string, move *pb.Move) (*pb.PlayResponse, error) {
-	r.calls = append(r.calls, draw.Move(&pb.Update{Move: move}))
+func (r *rig) Play(_ context.Context, request *pb.PlayRequest, _ ...grpc.CallOption) (*pb.PlayResponse, error) {
+	r.calls = append(r.calls, draw.Move(&pb.Update{Move: request.GetMoves()[0]}))
 	return &pb.PlayResponse{Update: &pb.Update{Progress: &pb.Progress{Version: &r.version}}}, r.failure
 }
 
-func (r *rig) Analyze(context.Context, []string, int32) (*pb.AnalyzeResponse, error) {
+func (r *rig) Analyze(context.Context, *pb.AnalyzeRequest, ...grpc.CallOption) (*pb.AnalyzeResponse, error) {
 	return r.analysis, r.failure
 }
 
@@ -99,13 +100,13 @@ func (r *rig) press(keys string) {
 	}
 }
 
-func (r *rig) stream(kind remote.EventKind, game *pb.Game) {
-	r.send(eventMsg{table: r.m.table, event: remote.Event{Kind: kind, Game: game}})
+func (r *rig) stream(kind minesweeper.EventKind, game *pb.Game) {
+	r.send(eventMsg{table: r.m.table, event: minesweeper.Event{Kind: kind, Game: game}})
 }
 
 func (r *rig) moved(player string, move *pb.Move, game *pb.Game) {
 	message := &pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: &pb.Update{Player: player, Move: move}}}
-	r.send(eventMsg{table: r.m.table, event: remote.Event{Kind: remote.Moved, Game: game, Message: message}})
+	r.send(eventMsg{table: r.m.table, event: minesweeper.Event{Kind: minesweeper.Updated, Game: game, Message: message}})
 }
 
 func (r *rig) screen() string {
@@ -188,10 +189,10 @@ func TestAMoveWaitsForTheBoardToShowTheLast(t *testing.T) {
 
 func TestNoMovesWhileTheServerIsAway(t *testing.T) {
 	r := newRig(t, "game", hidden(1, 1))
-	r.stream(remote.Broken, r.m.Game)
+	r.stream(minesweeper.Disconnected, r.m.Game)
 	r.press(" ")
 	r.shows("lost the server; reconnecting")
-	r.stream(remote.Resumed, r.m.Game)
+	r.stream(minesweeper.Reconnected, r.m.Game)
 	r.lacks("lost the server")
 	r.press("f")
 	r.called("flag 0,0")
@@ -224,13 +225,13 @@ func TestTheEndAndANewGame(t *testing.T) {
 	won := gameOf(1, "1M")
 	won.Progress.State = pb.State_STATE_WON
 	won.Progress.Summary = &pb.Summary{Duration: durationpb.New(2 * time.Second), Bbbv: new(int32(1))}
-	r.stream(remote.Moved, won)
+	r.stream(minesweeper.Updated, won)
 	r.shows("won in 2.00 s, 3BV 1, 0.50 3BV/s")
 
 	old := r.m.table
 	r.press(" n")
 	r.called("new 1x2", "remember next")
-	r.send(eventMsg{table: old, event: remote.Event{Kind: remote.Moved, Game: won}})
+	r.send(eventMsg{table: old, event: minesweeper.Event{Kind: minesweeper.Updated, Game: won}})
 	r.shows("| #[#]|")
 	r.shows("--game next")
 }
@@ -248,7 +249,7 @@ func TestAHintLastsUntilACellOpens(t *testing.T) {
 	r.shows("this cell is safe")
 	r.press("lll")
 	r.shows("this cell is 50.0 % likely to be a mine")
-	r.stream(remote.Moved, gameOf(1, "11EE"))
+	r.stream(minesweeper.Updated, gameOf(1, "11EE"))
 	r.shows("| 1 1 #[#]|")
 	r.lacks("hint:")
 }

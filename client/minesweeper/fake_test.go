@@ -1,9 +1,8 @@
-package remote
+package minesweeper
 
 import (
 	"context"
 	"net"
-	"strings"
 	"testing"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -17,12 +16,16 @@ import (
 // A fakeServer misbehaves on cue, as the real one cannot be made to.
 type fakeServer struct {
 	pb.UnimplementedMinesweeperServiceServer
-	play  func(*pb.PlayRequest) error
+	move  func(requestID string) error
 	watch func(*pb.WatchRequest, grpc.ServerStreamingServer[pb.WatchResponse]) error
 }
 
+func (f *fakeServer) Reveal(_ context.Context, request *pb.RevealRequest) (*pb.RevealResponse, error) {
+	return &pb.RevealResponse{}, f.move(request.GetRequestId())
+}
+
 func (f *fakeServer) Play(_ context.Context, request *pb.PlayRequest) (*pb.PlayResponse, error) {
-	return &pb.PlayResponse{}, f.play(request)
+	return &pb.PlayResponse{}, f.move(request.GetRequestId())
 }
 
 func (f *fakeServer) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingServer[pb.WatchResponse]) error {
@@ -32,31 +35,21 @@ func (f *fakeServer) Watch(request *pb.WatchRequest, stream grpc.ServerStreaming
 func (f *fakeServer) dial(t *testing.T) *Client {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	server := grpc.NewServer()
 	pb.RegisterMinesweeperServiceServer(server, f)
 	go server.Serve(listener) //nolint:errcheck // a failure shows in the client's calls
 	t.Cleanup(server.Stop)
-	client, err := Dial(Config{Addr: listener.Addr().String()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(client.Close)
-	return client
+	return dial(t, listener.Addr().String())
 }
 
 // refusal returns an error as the service makes them.
-func refusal(code codes.Code, reason pb.ErrorReason, message string) error {
-	s, err := status.New(code, message).WithDetails(&errdetails.ErrorInfo{
-		Domain: "minesweeper",
-		Reason: strings.TrimPrefix(reason.String(), "ERROR_REASON_"),
-	})
+func refusal(code codes.Code, reason string) error {
+	s, err := status.New(code, "refused").WithDetails(&errdetails.ErrorInfo{Domain: "minesweeper", Reason: reason})
 	if err != nil {
 		return err
 	}
 	return s.Err()
 }
 
-var errTryAgain = refusal(codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN, "overloaded")
+var errTryAgain = refusal(codes.Unavailable, "TRY_AGAIN")

@@ -1,26 +1,17 @@
-package remote
+package main
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
-
-// Error is a failed call, told in one sentence with what to do next. The sentence
-// may quote the server, so it must be made plain before it reaches a terminal.
-type Error struct {
-	// Reason is unspecified if the service itself did not answer.
-	Reason   pb.ErrorReason
-	sentence string
-}
-
-func (e *Error) Error() string { return e.sentence }
 
 // advice is what a user can do about each of the service's refusals.
 var advice = map[pb.ErrorReason]string{
@@ -36,32 +27,37 @@ var advice = map[pb.ErrorReason]string{
 	pb.ErrorReason_ERROR_REASON_SERVER_FAULT:        "tell the server's operator",
 }
 
-func reasonOf(err error) pb.ErrorReason {
-	for _, detail := range status.Convert(err).Details() {
-		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == "minesweeper" {
-			return pb.ErrorReason(pb.ErrorReason_value["ERROR_REASON_"+info.GetReason()])
-		}
-	}
-	return pb.ErrorReason_ERROR_REASON_UNSPECIFIED
+// A statusError is a failed call. Unlike [status.FromError], it keeps the message
+// of a wrapped status as the server wrote it.
+type statusError interface {
+	error
+	GRPCStatus() *status.Status
 }
 
-func (c *Client) explain(err error) *Error {
-	reason, s := reasonOf(err), status.Convert(err)
+// explain tells an error in one sentence. For a failed call, that includes what to
+// do next. It may quote the server, so it must be escaped for a terminal.
+func (f globalFlags) explain(err error) string {
+	failure, isCall := errors.AsType[statusError](err)
+	if !isCall {
+		return err.Error()
+	}
+	s := failure.GRPCStatus()
+	reason := minesweeper.Reason(err)
 	if reason == pb.ErrorReason_ERROR_REASON_UNSPECIFIED {
-		return &Error{sentence: c.config.explainTransport(s)}
+		return f.explainTransport(s)
 	}
 	sentence := inClientTerms(s.Message())
 	// A message with a second clause already says what to do.
 	if next, ok := advice[reason]; ok && !strings.Contains(sentence, ";") {
 		sentence += "; " + next
 	}
-	return &Error{reason, sentence}
+	return sentence
 }
 
 var (
 	moveField = regexp.MustCompile(`^moves\[\d+\]\.`)
-	// typed pairs the contract's names with what the user types. Earlier pairs win.
-	typed = strings.NewReplacer(
+	// flagNames pairs the contract's names with what the user types. Earlier pairs win.
+	flagNames = strings.NewReplacer(
 		"spec: ", "", "spec.start.", "--start ", "spec.first_reveal", "--first-reveal", "spec.no_guess", "--no-guess", "spec.", "--",
 		"no_guess", "--no-guess", "from_version", "--from", "player: ", "--player: ",
 		"FIRST_REVEAL_OPENING", "opening", "FIRST_REVEAL_SAFE", "safe", "FIRST_REVEAL_UNPROTECTED", "unprotected",
@@ -70,40 +66,40 @@ var (
 
 // inClientTerms renames the request's fields in a message to what the user typed.
 func inClientTerms(message string) string {
-	return typed.Replace(moveField.ReplaceAllString(message, ""))
+	return flagNames.Replace(moveField.ReplaceAllString(message, ""))
 }
 
 // explainTransport explains a failure that gRPC reports on its own.
-func (c Config) explainTransport(s *status.Status) string {
+func (f globalFlags) explainTransport(s *status.Status) string {
 	switch s.Code() {
 	case codes.Unavailable:
-		return c.explainUnavailable(s.Message())
+		return f.explainUnavailable(s.Message())
 	case codes.Canceled:
 		return "interrupted"
 	case codes.DeadlineExceeded:
-		return fmt.Sprintf("the server at %s did not answer in time; try again", c.Addr)
+		return fmt.Sprintf("the server at %s did not answer in time; try again", f.Addr)
 	case codes.Unimplemented:
-		return fmt.Sprintf("the server at %s does not offer this call; check --addr, or upgrade the server", c.Addr)
+		return fmt.Sprintf("the server at %s does not offer this call; check --addr, or upgrade the server", f.Addr)
 	}
-	return fmt.Sprintf("the call to %s failed: %s", c.Addr, s.Message())
+	return fmt.Sprintf("the call to %s failed: %s", f.Addr, s.Message())
 }
 
 // explainUnavailable goes by gRPC's wording, since a status keeps no other trace
 // of why a connection failed.
-func (c Config) explainUnavailable(message string) string {
+func (f globalFlags) explainUnavailable(message string) string {
 	says := func(text string) bool { return strings.Contains(message, text) }
 	switch {
 	case says("refused"):
-		return fmt.Sprintf("no server at %s; start one with `minesweeper-server` or `go run ./server`, or pass --addr", c.Addr)
+		return fmt.Sprintf("no server at %s; start one with `minesweeper-server` or `go run ./server`, or pass --addr", f.Addr)
 	case says("x509: "):
 		_, cause, _ := strings.Cut(message, "x509: ")
-		return fmt.Sprintf("the server at %s is not trusted (%s); check --tls-ca and --addr", c.Addr, strings.TrimRight(cause, `"`))
+		return fmt.Sprintf("the server at %s is not trusted (%s); check --tls-ca and --addr", f.Addr, strings.TrimRight(cause, `"`))
 	case says("does not look like a TLS handshake"):
-		return fmt.Sprintf("the server at %s does not use TLS; leave out the --tls flags", c.Addr)
+		return fmt.Sprintf("the server at %s does not use TLS; leave out the --tls flags", f.Addr)
 	case says("Error while dialing"), says("resolver"), says("dns"):
-		return fmt.Sprintf("no server can be reached at %s; check --addr, which is HOST:PORT", c.Addr)
-	case c.usesTLS():
-		return fmt.Sprintf("the server at %s hung up; if it is running, it wants a certificate that it trusts in --tls-cert and --tls-key", c.Addr)
+		return fmt.Sprintf("no server can be reached at %s; check --addr, which is HOST:PORT", f.Addr)
+	case f.usesTLS():
+		return fmt.Sprintf("the server at %s hung up; if it is running, it wants a certificate that it trusts in --tls-cert and --tls-key", f.Addr)
 	}
-	return fmt.Sprintf("the server at %s hung up; if it is running and uses TLS, pass --tls or --tls-ca", c.Addr)
+	return fmt.Sprintf("the server at %s hung up; if it is running and uses TLS, pass --tls or --tls-ca", f.Addr)
 }

@@ -1,0 +1,157 @@
+package minesweeper
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/testing/protocmp"
+
+	"github.com/minesweeper/minesweeper/client/internal/testserver"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+)
+
+// shared is the real server that the example and most tests call.
+var shared = &testserver.Server{Store: "memory"}
+
+func TestMain(m *testing.M) {
+	if err := runWithServer(m); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func runWithServer(m *testing.M) error {
+	dir, err := os.MkdirTemp("", "minesweeper")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // it is a temporary folder
+	shared.Binary, err = testserver.Build(dir)
+	if err != nil {
+		return err
+	}
+	defer shared.Kill()
+	if err := shared.Start(dir); err != nil {
+		return err
+	}
+	if err := os.Setenv("MINESWEEPER_ADDR", shared.Addr); err != nil {
+		return err
+	}
+	m.Run()
+	return nil
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantCode(t *testing.T, err error, want codes.Code) {
+	t.Helper()
+	if status.Code(err) != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func dial(t *testing.T, addr string) *Client {
+	client, err := Dial(addr, Config{RetryFor: time.Hour})
+	must(t, err)
+	t.Cleanup(func() { _ = client.Close() }) // the test may have closed it
+	return client
+}
+
+func TestAFollowedGameOutlivesACrash(t *testing.T) {
+	dir := t.TempDir()
+	server := &testserver.Server{Binary: shared.Binary, Store: filepath.Join(dir, "store")}
+	t.Cleanup(server.Kill)
+	must(t, server.Start(dir))
+	client := dial(t, server.Addr)
+	made, err := client.NewGame(t.Context(), &pb.NewGameRequest{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT, Seed: "s"}})
+	must(t, err)
+	next, stop := iter.Pull2(client.Follow(t.Context(), &pb.WatchRequest{GameId: made.GetGameId()}))
+	defer stop()
+	await := func(want EventKind) *pb.Game {
+		t.Helper()
+		event, err, _ := next()
+		for event.Kind == Heartbeat {
+			event, err, _ = next()
+		}
+		if event.Kind != want {
+			t.Fatalf("got event %d, %v; want %d", event.Kind, err, want)
+		}
+		return event.Game
+	}
+	play := func(action pb.Action, row, col int32) {
+		t.Helper()
+		moves := []*pb.Move{{Action: action, Row: &row, Col: &col}}
+		reply, err := client.Play(t.Context(), &pb.PlayRequest{GameId: made.GetGameId(), Moves: moves, IncludeGame: true})
+		must(t, err)
+		if diff := cmp.Diff(reply.GetGame(), await(Updated), protocmp.Transform(), protocmp.IgnoreFields(&pb.Game{}, "update_time")); diff != "" {
+			t.Errorf("after %s (-server's +followed):\n%s", action, diff)
+		}
+	}
+
+	await(Opened)
+	play(pb.Action_ACTION_FLAG, 0, 0)
+	play(pb.Action_ACTION_REVEAL, 8, 8)
+	server.Kill()
+	await(Disconnected)
+	read := make(chan error)
+	go func() {
+		_, err := client.GetGame(t.Context(), &pb.GetGameRequest{GameId: made.GetGameId()})
+		read <- err
+	}()
+	must(t, server.Start(dir))
+	must(t, <-read)
+	await(Reconnected)
+	play(pb.Action_ACTION_RESIGN, 0, 0)
+	if _, _, more := next(); more {
+		t.Error("events go on after the game's end")
+	}
+}
+
+func TestReasonAndField(t *testing.T) {
+	client := dial(t, shared.Addr)
+	_, invalid := client.NewGame(t.Context(), &pb.NewGameRequest{Spec: &pb.BoardSpec{Preset: 99}})
+	_, missing := client.GetGame(t.Context(), &pb.GetGameRequest{GameId: "none"})
+	for err, want := range map[error]string{
+		invalid:                            "ERROR_REASON_INVALID_FIELD spec.preset",
+		fmt.Errorf("wrapped: %w", invalid): "ERROR_REASON_INVALID_FIELD spec.preset",
+		missing:                            "ERROR_REASON_GAME_NOT_FOUND ",
+		errors.New("no status"):            "ERROR_REASON_UNSPECIFIED ",
+		nil:                                "ERROR_REASON_UNSPECIFIED ",
+	} {
+		if got := Reason(err).String() + " " + Field(err); got != want {
+			t.Errorf("%v gives %q, want %q", err, got, want)
+		}
+	}
+}
+
+func TestATokenThatCannotBeSentIsRefused(t *testing.T) {
+	if _, err := Dial(shared.Addr, Config{Token: "secret\n"}); err == nil || strings.Contains(err.Error(), "secret") {
+		t.Errorf("got %v, want an error without the token", err)
+	}
+}
+
+func TestOnlyGRPCAndProtobufAreImported(t *testing.T) {
+	output, err := exec.Command("go", "list", "-f", `{{join .Imports " "}}`).Output()
+	must(t, err)
+	for path := range strings.FieldsSeq(string(output)) {
+		isStandard := !strings.Contains(path, ".")
+		if !isStandard && !strings.HasPrefix(path, "google.golang.org/") && !strings.HasSuffix(path, "/gen/minesweeperv1") {
+			t.Errorf("the package imports %s", path)
+		}
+	}
+}
