@@ -13,8 +13,8 @@ import (
 // maxMoves is the most that the contract allows in one request.
 const maxMoves = 10_000
 
-// autoplayed is how a game went that the solver played.
-type autoplayed struct {
+// autoplayResult is how a game went that the solver played.
+type autoplayResult struct {
 	game    *pb.Game
 	reply   proto.Message // the one that held the game's end
 	guesses int
@@ -22,27 +22,27 @@ type autoplayed struct {
 }
 
 // autoplay plays a new game by the solver's advice, and discards it.
-func (s *session) autoplay(ctx context.Context, spec *pb.BoardSpec) autoplayed {
+func (s *session) autoplay(ctx context.Context, spec *pb.BoardSpec) autoplayResult {
 	made, err := s.newScratchGame(ctx, &pb.NewGameRequest{Spec: spec})
 	if err != nil {
-		return autoplayed{err: err}
+		return autoplayResult{err: err}
 	}
 	defer s.discard(ctx, made)
-	result := autoplayed{game: made.GetGame(), reply: made}
+	result := autoplayResult{game: made.GetGame(), reply: made}
 	for result.game.GetProgress().GetState() == pb.State_STATE_PLAYING {
 		analysis, err := s.client.Analyze(ctx, &pb.AnalyzeRequest{Board: result.game.GetBoard(), Mines: result.game.Mines})
 		if err != nil {
-			return autoplayed{err: err}
+			return autoplayResult{err: err}
 		}
 		if len(analysis.GetSafe()) == 0 && draw.OddsCaveat(result.game) == "" {
 			result.guesses++
 		}
 		reply, err := s.play(ctx, made.GetGameId(), advisedMoves(analysis)...)
 		if err != nil {
-			return autoplayed{err: err}
+			return autoplayResult{err: err}
 		}
 		if reply.GetGame().GetProgress().GetVersion() == result.game.GetProgress().GetVersion() {
-			return autoplayed{err: errors.New("the solver's advice changed nothing; tell the server's operator")}
+			return autoplayResult{err: errors.New("the solver's advice changed nothing; tell the server's operator")}
 		}
 		result.game, result.reply = reply.GetGame(), reply
 	}

@@ -27,16 +27,16 @@ func (c *console) theme() draw.Theme {
 	return draw.Theme{Colour: isTerminal(c.out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
-// print writes a result. Whatever part of it came from outside must be plain already.
+// print writes a result. Whatever part of it came from outside must be escaped already.
 func (c *console) print(text string) error {
 	_, err := c.out.WriteString(text)
 	return err
 }
 
-// note writes lines that are not results, and makes them plain.
+// note writes lines that are not results, and escapes them.
 func (c *console) note(lines ...string) {
 	for _, line := range lines {
-		fmt.Fprintln(c.err, draw.Plain(line))
+		fmt.Fprintln(c.err, draw.Escape(line))
 	}
 }
 

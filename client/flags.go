@@ -40,7 +40,8 @@ func (n *nonEmpty) UnmarshalText(text []byte) error {
 // dropEmptyVariables makes MINESWEEPER_JSON= mean unset, as it does in a shell.
 func dropEmptyVariables() {
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "MINESWEEPER_") {
+		name, value, _ := strings.Cut(variable, "=")
+		if value == "" && strings.HasPrefix(name, "MINESWEEPER_") {
 			_ = os.Unsetenv(name) // if it stays, the parser reports it
 		}
 	}

@@ -82,7 +82,7 @@ func newParser(cli *cli) *kong.Kong {
 // run carries out one command line and returns its exit status.
 func run(args []string, console *console) int {
 	for _, arg := range args {
-		if !utf8.ValidString(arg) { // the parser would mend it, and so change a seed
+		if !utf8.ValidString(arg) { // the parser would replace the bad bytes, and so change a seed
 			return report(console, nil, usageError(fmt.Sprintf("%q is not UTF-8", arg)))
 		}
 	}

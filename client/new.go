@@ -43,7 +43,7 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 		s.note(err.Error())
 	}
 	ids := fmt.Sprintf("game_id:  %s\nwatch_id: %s\nowner_id: %s\n\n",
-		draw.Plain(made.GetGameId()), draw.Plain(made.GetGame().GetWatchId()), draw.Plain(made.GetOwnerId()))
+		draw.Escape(made.GetGameId()), draw.Escape(made.GetGame().GetWatchId()), draw.Escape(made.GetOwnerId()))
 	return s.reply(made, ids+s.theme().Game(made.GetGame()))
 }
 

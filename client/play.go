@@ -37,11 +37,11 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	seat, err := c.takeSeat(ctx, s, client)
+	ref, err := c.findGame(ctx, s, client)
 	if err != nil {
 		return err
 	}
-	seat, err = screen.Run(ctx, seat, screen.Options{
+	ref, err = screen.Run(ctx, ref, screen.Options{
 		Service:   client,
 		Player:    s.flags.Player,
 		Theme:     s.theme(),
@@ -53,32 +53,32 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	return s.print(s.theme().Status(seat.Game.GetProgress()) + "\n" + resumeAdvice(seat, s.flags.Addr))
+	return s.print(s.theme().Status(ref.Game.GetProgress()) + "\n" + resumeAdvice(ref, s.flags.Addr))
 }
 
-// takeSeat finds the game before the screen opens, so that a failure is an ordinary error.
-func (c *playCmd) takeSeat(ctx context.Context, s *session, client *minesweeper.Client) (screen.Seat, error) {
+// findGame finds the game before the screen opens, so that a failure is an ordinary error.
+func (c *playCmd) findGame(ctx context.Context, s *session, client *minesweeper.Client) (screen.GameRef, error) {
 	if id := string(s.flags.Game); id != "" {
 		reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
-		return screen.Seat{ID: id, Game: reply.GetGame()}, err
+		return screen.GameRef{ID: id, Game: reply.GetGame()}, err
 	}
 	made, err := client.NewGame(ctx, &pb.NewGameRequest{Spec: c.Spec.spec()})
 	if err != nil {
-		return screen.Seat{}, err
+		return screen.GameRef{}, err
 	}
 	if err := s.remember(made); err != nil {
 		s.note(err.Error())
 	}
-	return screen.Seat{ID: made.GetGameId(), Game: made.GetGame()}, nil
+	return screen.GameRef{ID: made.GetGameId(), Game: made.GetGame()}, nil
 }
 
-func resumeAdvice(seat screen.Seat, addr string) string {
-	target := "--game " + seat.ID
+func resumeAdvice(ref screen.GameRef, addr string) string {
+	target := "--game " + ref.ID
 	if addr != defaultAddr {
 		target += " --addr " + addr
 	}
-	if seat.Game.GetProgress().GetState() != pb.State_STATE_PLAYING {
-		return fmt.Sprintf("replay with: minesweeper watch --from 0 %s\n", draw.Plain(target))
+	if ref.Game.GetProgress().GetState() != pb.State_STATE_PLAYING {
+		return fmt.Sprintf("replay with: minesweeper watch --from 0 %s\n", draw.Escape(target))
 	}
-	return fmt.Sprintf("resume with: minesweeper play %s\n", draw.Plain(target))
+	return fmt.Sprintf("resume with: minesweeper play %s\n", draw.Escape(target))
 }

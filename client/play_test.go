@@ -16,7 +16,7 @@ type terminal struct {
 	t       *testing.T
 	keys    io.Writer
 	display testserver.Output
-	left    chan screen.Seat
+	left    chan screen.GameRef
 }
 
 func dial(t *testing.T, addr string) *minesweeper.Client {
@@ -28,14 +28,14 @@ func dial(t *testing.T, addr string) *minesweeper.Client {
 	return client
 }
 
-func openTerminal(t *testing.T, addr, player string, seat screen.Seat) *terminal {
+func openTerminal(t *testing.T, addr, player string, ref screen.GameRef) *terminal {
 	in, keys := io.Pipe()
-	term := &terminal{t: t, keys: keys, left: make(chan screen.Seat, 1)}
+	term := &terminal{t: t, keys: keys, left: make(chan screen.GameRef, 1)}
 	options := screen.Options{Service: dial(t, addr), Player: player, Explain: error.Error, In: in, Out: &term.display}
 	go func() {
 		defer close(term.left)
-		if seat, err := screen.Run(t.Context(), seat, options); err == nil {
-			term.left <- seat
+		if ref, err := screen.Run(t.Context(), ref, options); err == nil {
+			term.left <- ref
 		}
 	}()
 	return term
@@ -65,10 +65,10 @@ func playTogether(t *testing.T, binary string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	seat := screen.Seat{ID: made.GetGameId(), Game: made.GetGame()}
-	ann := openTerminal(t, s.Addr, "ann", seat)
+	ref := screen.GameRef{ID: made.GetGameId(), Game: made.GetGame()}
+	ann := openTerminal(t, s.Addr, "ann", ref)
 	ann.press("hh ")
-	for event, err := range dial(t, s.Addr).Follow(t.Context(), &pb.WatchRequest{GameId: seat.ID, FromVersion: new(int32(0))}) {
+	for event, err := range dial(t, s.Addr).Follow(t.Context(), &pb.WatchRequest{GameId: ref.ID, FromVersion: new(int32(0))}) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -76,7 +76,7 @@ func playTogether(t *testing.T, binary string) {
 			break
 		}
 	}
-	bob := openTerminal(t, s.Addr, "bob", seat) // his seat is a move behind by now
+	bob := openTerminal(t, s.Addr, "bob", ref) // his copy of the game is a move behind by now
 	bob.await("ann: reveal 0,0")
 	bob.press("fll\r")
 	ann.await("3BV/s")

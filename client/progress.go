@@ -5,20 +5,20 @@ import (
 	"strings"
 )
 
-// A progress reports on a long run of games: on a terminal as one line that is
+// A progressMeter reports on a long run of games: on a terminal as one line that is
 // rewritten, and elsewhere as a line for each tenth.
-type progress struct {
+type progressMeter struct {
 	console *console
 	total   int
 	inPlace bool
 	shown   int // the length of the line that is on the terminal
 }
 
-func newProgress(c *console, total int) *progress {
-	return &progress{console: c, total: total, inPlace: isTerminal(c.err)}
+func newProgressMeter(c *console, total int) *progressMeter {
+	return &progressMeter{console: c, total: total, inPlace: isTerminal(c.err)}
 }
 
-func (p *progress) show(played, won int) {
+func (p *progressMeter) show(played, won int) {
 	line := fmt.Sprintf("played %d of %d, won %d", played, p.total, won)
 	switch {
 	case p.inPlace:
@@ -29,7 +29,7 @@ func (p *progress) show(played, won int) {
 	}
 }
 
-func (p *progress) clear() {
+func (p *progressMeter) clear() {
 	if p.shown > 0 {
 		fmt.Fprint(p.console.err, strings.Repeat(" ", p.shown)+"\r")
 		p.shown = 0

@@ -19,8 +19,12 @@ type session struct {
 
 // connectToGame is connect, with the ID of the game in --game or else the remembered one.
 func (s *session) connectToGame() (client *minesweeper.Client, id string, err error) {
-	if client, err = s.connect(); err != nil || s.flags.Game != "" {
-		return client, string(s.flags.Game), err
+	client, err = s.connect()
+	if err != nil {
+		return nil, "", err
+	}
+	if s.flags.Game != "" {
+		return client, string(s.flags.Game), nil
 	}
 	last, err := recent.Load(s.flags.Addr)
 	if err != nil {

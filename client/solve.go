@@ -63,7 +63,7 @@ func (c *solveCmd) playMany(ctx context.Context, s *session) error {
 		for range results { // waits until every player has discarded its game
 		}
 	}()
-	progress := newProgress(s.console, int(c.Games))
+	progress := newProgressMeter(s.console, int(c.Games))
 	defer progress.clear()
 	var won, played int
 	for result := range results {
@@ -88,13 +88,17 @@ func (c *solveCmd) playMany(ctx context.Context, s *session) error {
 
 // startPlayers plays all the games, several at once. A player stops at its first
 // error, and the channel closes when all have stopped.
-func (c *solveCmd) startPlayers(ctx context.Context, s *session) <-chan autoplayed {
-	results := make(chan autoplayed)
+func (c *solveCmd) startPlayers(ctx context.Context, s *session) <-chan autoplayResult {
+	results := make(chan autoplayResult)
 	var started atomic.Int64
 	var players sync.WaitGroup
 	for range gamesAtOnce {
 		players.Go(func() {
-			for n := started.Add(1); n <= int64(c.Games); n = started.Add(1) {
+			for {
+				n := started.Add(1)
+				if n > int64(c.Games) {
+					return
+				}
 				result := s.autoplay(ctx, c.spec(n-1))
 				results <- result
 				if result.err != nil {

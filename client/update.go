@@ -56,7 +56,7 @@ func withMines(board, layout []string) string {
 			}
 			line = append(line, cell, ' ')
 		}
-		out.WriteString(draw.Plain(strings.TrimSuffix(string(line), " ")) + "\n")
+		out.WriteString(draw.Escape(strings.TrimSuffix(string(line), " ")) + "\n")
 	}
 	return out.String()
 }

@@ -54,15 +54,15 @@ func TestStatusAtTheEnd(t *testing.T) {
 	}
 }
 
-func TestPlain(t *testing.T) {
+func TestEscape(t *testing.T) {
 	for text, want := range map[string]string{
 		"Zoë 地雷 'x'":       "Zoë 地雷 'x'",
 		"\x1b[2J\r\n\a":    `\x1b[2J\r\n\a`,
 		"\u009b31m\u202ea": `\u009b31m\u202ea`,
 		"\x9b31m":          "\ufffd31m",
 	} {
-		if got := Plain(text); got != want {
-			t.Errorf("Plain(%q) = %q, want %q", text, got, want)
+		if got := Escape(text); got != want {
+			t.Errorf("Escape(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

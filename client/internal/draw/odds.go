@@ -58,15 +58,16 @@ type Odds struct {
 func NewOdds(analysis *pb.AnalyzeResponse) *Odds {
 	known := map[place]Chance{}
 	for _, c := range analysis.GetFrontier() {
-		known[place{c.GetRow(), c.GetCol()}] = Chance{Frontier, c.GetMineProbability()}
+		known[place{c.GetRow(), c.GetCol()}] = Chance{Verdict: Frontier, Probability: c.GetMineProbability()}
 	}
 	for _, c := range analysis.GetSafe() {
-		known[place{c.GetRow(), c.GetCol()}] = Chance{Safe, 0}
+		known[place{c.GetRow(), c.GetCol()}] = Chance{Verdict: Safe}
 	}
 	for _, c := range analysis.GetCertainMines() {
-		known[place{c.GetRow(), c.GetCol()}] = Chance{Mined, 1}
+		known[place{c.GetRow(), c.GetCol()}] = Chance{Verdict: Mined, Probability: 1}
 	}
-	return &Odds{Chance{Interior, analysis.GetInteriorMineProbability()}, known}
+	interior := Chance{Verdict: Interior, Probability: analysis.GetInteriorMineProbability()}
+	return &Odds{interior: interior, known: known}
 }
 
 // At returns the chance of a cell that is not open.

@@ -62,12 +62,14 @@ func (t Theme) Shade(tone Tone, text string) string {
 // A glyph is a cell as each theme draws it, one column wide.
 type glyph struct{ plain, coloured string }
 
-func newGlyph(char string, style lipgloss.Style) glyph { return glyph{char, style.Render(char)} }
+func newGlyph(char string, style lipgloss.Style) glyph {
+	return glyph{plain: char, coloured: style.Render(char)}
+}
 
 var glyphs = [256]glyph{
-	'E': {"#", grey.Render("■")},
-	'B': {".", grey.Render("·")},
-	'F': {"F", orange.Render("⚑")},
+	'E': {plain: "#", coloured: grey.Render("■")},
+	'B': {plain: ".", coloured: grey.Render("·")},
+	'F': {plain: "F", coloured: orange.Render("⚑")},
 	'?': newGlyph("?", plain.Bold(true)),
 	'M': newGlyph("*", plain.Bold(true)),
 	'X': newGlyph("X", red.Bold(true).Reverse(true)),
@@ -84,7 +86,8 @@ var glyphs = [256]glyph{
 
 // Cell draws one character of the contract's notation, one column wide.
 func (t Theme) Cell(c byte) string {
-	switch g := glyphs[c]; {
+	g := glyphs[c]
+	switch {
 	case g.plain == "":
 		return "!" // never the byte itself, which the server chose
 	case t.Colour:

@@ -8,10 +8,10 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// Plain makes text from anyone safe for one line of a terminal. Control and
+// Escape makes text from anyone safe for one line of a terminal. Control and
 // formatting characters, which could start an escape code or reorder the line,
 // are written out as Go escapes.
-func Plain(text string) string {
+func Escape(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.IsGraphic(r) {
@@ -39,7 +39,7 @@ func (t Theme) Status(p *pb.Progress) string {
 	}
 	line := fmt.Sprintf("%s, version %d", t.Result(p), p.GetVersion())
 	if seed := p.GetSummary().GetSeed(); seed != "" {
-		line += ", seed " + Plain(seed)
+		line += ", seed " + Escape(seed)
 	}
 	return line
 }
@@ -53,7 +53,7 @@ func (t Theme) Result(p *pb.Progress) string {
 		tone = Good
 	}
 	seconds := summary.GetDuration().AsDuration().Seconds()
-	line := fmt.Sprintf("%s in %.2f s", t.Paint(tone, word(p.GetState().String())), seconds)
+	line := fmt.Sprintf("%s in %.2f s", t.Paint(tone, enumWord(p.GetState().String())), seconds)
 	if summary != nil && summary.Bbbv != nil {
 		line += fmt.Sprintf(", 3BV %d", summary.GetBbbv())
 		if won && seconds > 0 {
@@ -66,12 +66,12 @@ func (t Theme) Result(p *pb.Progress) string {
 // Move says who did what, such as "ann: flag 3,4".
 func Move(update *pb.Update) string {
 	move := update.GetMove()
-	line := word(move.GetAction().String())
+	line := enumWord(move.GetAction().String())
 	if move.GetAction() != pb.Action_ACTION_RESIGN {
 		line += fmt.Sprintf(" %d,%d", move.GetRow(), move.GetCol())
 	}
 	if player := update.GetPlayer(); player != "" {
-		return Plain(player) + ": " + line
+		return Escape(player) + ": " + line
 	}
 	return line
 }
@@ -93,7 +93,7 @@ func NoEffect(outcome pb.Outcome) string {
 	return "nothing changed"
 }
 
-// word turns the name of an enum value, such as STATE_WON, into "won".
-func word(name string) string {
+// enumWord turns the name of an enum value, such as STATE_WON, into "won".
+func enumWord(name string) string {
 	return strings.ToLower(name[strings.IndexByte(name, '_')+1:])
 }

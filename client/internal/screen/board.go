@@ -56,16 +56,16 @@ func (m *model) gapBefore(c cell) string {
 		return m.Theme.Paint(draw.Strong, "[")
 	case left == m.cursor:
 		return m.Theme.Paint(draw.Strong, "]")
-	case m.isTheirs(c):
+	case m.isOthersMove(c):
 		return m.Theme.Paint(draw.Notable, "(")
-	case m.isTheirs(left):
+	case m.isOthersMove(left):
 		return m.Theme.Paint(draw.Notable, ")")
 	}
 	return " "
 }
 
-func (t *table) isTheirs(c cell) bool {
-	move := t.theirs.GetMove()
+func (g *gameState) isOthersMove(c cell) bool {
+	move := g.othersMove.GetMove()
 	return move != nil && move.GetAction() != pb.Action_ACTION_RESIGN && c == cell{int(move.GetRow()), int(move.GetCol())}
 }
 

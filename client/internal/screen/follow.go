@@ -11,35 +11,35 @@ import (
 )
 
 type eventMsg struct {
-	*table
+	*gameState
 	event minesweeper.Event
 	err   error
 }
 
-// follow starts the table's stream, which lasts until the game ends or is left.
+// follow starts the game's stream, which lasts until the game ends or is left.
 // It begins at the version on the screen, so that no move arrives without its name.
 func (m *model) follow() tea.Cmd {
-	ctx, leave := context.WithCancel(m.ctx)
-	t, events := m.table, make(chan eventMsg)
-	t.events, t.leave = events, leave
-	stream := m.Service.Follow(ctx, &pb.WatchRequest{GameId: t.ID, FromVersion: new(t.Game.GetProgress().GetVersion())})
+	ctx, stopFollowing := context.WithCancel(m.ctx)
+	g, events := m.gameState, make(chan eventMsg)
+	g.events, g.stopFollowing = events, stopFollowing
+	stream := m.Service.Follow(ctx, &pb.WatchRequest{GameId: g.ID, FromVersion: new(g.Game.GetProgress().GetVersion())})
 	go func() {
 		defer close(events)
 		for event, err := range stream {
 			select {
-			case events <- eventMsg{t, event, err}:
+			case events <- eventMsg{gameState: g, event: event, err: err}:
 			case <-ctx.Done():
 				return
 			}
 		}
 	}()
-	return t.nextEvent
+	return g.nextEvent
 }
 
 // nextEvent is the command that waits for one event. Only one runs at a time,
 // which keeps events in order.
-func (t *table) nextEvent() tea.Msg {
-	if msg, ok := <-t.events; ok {
+func (g *gameState) nextEvent() tea.Msg {
+	if msg, ok := <-g.events; ok {
 		return msg
 	}
 	return nil
@@ -51,17 +51,18 @@ func (msg eventMsg) apply(m *model) tea.Cmd {
 		return tea.Quit
 	}
 	before := m.Game.GetProgress()
-	m.Game, m.offline = msg.event.Game, msg.event.Kind == minesweeper.Disconnected
+	m.Game = msg.event.Game
+	m.offline = msg.event.Kind == minesweeper.Disconnected
 	// Marks do not change the odds, so a hint outlives them.
 	if m.over() || m.Game.GetProgress().GetSafeCellsLeft() != before.GetSafeCellsLeft() {
 		m.odds = nil
 	}
-	if update := msg.event.Message.GetUpdate(); update != nil && !m.isMine(update) {
-		m.theirs = update
+	if update := msg.event.Message.GetUpdate(); update != nil && !m.isOwnMove(update) {
+		m.othersMove = update
 	}
 	return tea.Batch(m.nextEvent, m.sendNext())
 }
 
-func (m *model) isMine(update *pb.Update) bool {
+func (m *model) isOwnMove(update *pb.Update) bool {
 	return update.GetPlayer() == m.Player && proto.Equal(update.GetMove(), m.moves.last)
 }

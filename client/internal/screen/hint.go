@@ -8,20 +8,21 @@ import (
 )
 
 type hintMsg struct {
-	*table
+	*gameState
 	asked    *pb.Game
 	analysis *pb.AnalyzeResponse
 	err      error
 }
 
 func (m *model) askForHint() tea.Cmd {
-	t, game := m.table, m.Game
-	if m.notice = draw.OddsCaveat(game); m.notice != "" || m.over() {
+	g, game := m.gameState, m.Game
+	m.notice = draw.OddsCaveat(game)
+	if m.notice != "" || m.over() {
 		return nil
 	}
 	return func() tea.Msg {
 		analysis, err := m.Service.Analyze(m.ctx, &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines})
-		return hintMsg{t, game, analysis, err}
+		return hintMsg{gameState: g, asked: game, analysis: analysis, err: err}
 	}
 }
 
@@ -29,7 +30,7 @@ func (m *model) askForHint() tea.Cmd {
 func (msg hintMsg) apply(m *model) tea.Cmd {
 	switch {
 	case msg.err != nil:
-		m.complain(msg.err)
+		m.showError(msg.err)
 	case m.over() || m.Game.GetProgress().GetSafeCellsLeft() != msg.asked.GetProgress().GetSafeCellsLeft():
 		return m.askForHint() // cells were opened meanwhile
 	default:

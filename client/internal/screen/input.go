@@ -6,14 +6,14 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// leap is how many cells a shifted direction key moves.
-const leap = 10
+// longStep is how many cells a shifted direction key moves.
+const longStep = 10
 
 var steps = map[string]cell{
-	"up": {-1, 0}, "k": {-1, 0}, "shift+up": {-leap, 0}, "K": {-leap, 0}, "pgup": {-leap, 0},
-	"down": {1, 0}, "j": {1, 0}, "shift+down": {leap, 0}, "J": {leap, 0}, "pgdown": {leap, 0},
-	"left": {0, -1}, "h": {0, -1}, "shift+left": {0, -leap}, "H": {0, -leap},
-	"right": {0, 1}, "l": {0, 1}, "shift+right": {0, leap}, "L": {0, leap},
+	"up": {-1, 0}, "k": {-1, 0}, "shift+up": {-longStep, 0}, "K": {-longStep, 0}, "pgup": {-longStep, 0},
+	"down": {1, 0}, "j": {1, 0}, "shift+down": {longStep, 0}, "J": {longStep, 0}, "pgdown": {longStep, 0},
+	"left": {0, -1}, "h": {0, -1}, "shift+left": {0, -longStep}, "H": {0, -longStep},
+	"right": {0, 1}, "l": {0, 1}, "shift+right": {0, longStep}, "L": {0, longStep},
 }
 
 var buttons = map[tea.MouseButton]pb.Action{
@@ -41,7 +41,7 @@ func (m *model) press(key string) tea.Cmd {
 	case "i":
 		return m.askForHint()
 	case "n":
-		return m.startAnew()
+		return m.startNewGame()
 	case "q", "ctrl+c":
 		return tea.Quit
 	case "ctrl+z":

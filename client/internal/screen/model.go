@@ -11,43 +11,43 @@ import (
 )
 
 // model is touched only by Bubble Tea's loop. Commands run beside it, so they take
-// copies of what they need and answer with a message.
+// copies of what they need and return a message.
 type model struct {
 	Options
-	*table
+	*gameState
 	ctx           context.Context
 	width, height int
 	now           time.Time
 	err           error // why the screen closed, unless the player quit
 }
 
-// A table is everything that belongs to one game. An answer that names another
-// table than the model's is for a game that was left, and is dropped.
-type table struct {
-	Seat
-	events  chan eventMsg
-	leave   context.CancelFunc
-	offline bool
-	moves   outbox
+// A gameState is everything that belongs to one game. A message for another
+// gameState than the model's is about a game that was left, and is dropped.
+type gameState struct {
+	GameRef
+	events        chan eventMsg
+	stopFollowing context.CancelFunc
+	offline       bool
+	moves         moveQueue
 
 	cursor cell
 	corner cell // the top left cell in view
 
-	odds   *draw.Odds // nil unless a hint is showing
-	theirs *pb.Update // the latest move by someone else
-	notice string     // plain; stays until the next key or click
+	odds       *draw.Odds // nil unless a hint is showing
+	othersMove *pb.Update // the latest move by someone else
+	notice     string     // escaped; stays until the next key or click
 }
 
 type cell struct{ row, col int }
 
 type tickMsg time.Time
 
-func newModel(ctx context.Context, seat Seat, options Options) *model {
-	return &model{Options: options, table: newTable(seat), ctx: ctx, width: 80, height: 24, now: time.Now()}
+func newModel(ctx context.Context, ref GameRef, options Options) *model {
+	return &model{Options: options, gameState: newGameState(ref), ctx: ctx, width: 80, height: 24, now: time.Now()}
 }
 
-func newTable(seat Seat) *table {
-	return &table{Seat: seat, cursor: cell{int(seat.Game.GetRows() / 2), int(seat.Game.GetCols() / 2)}}
+func newGameState(ref GameRef) *gameState {
+	return &gameState{GameRef: ref, cursor: cell{int(ref.Game.GetRows() / 2), int(ref.Game.GetCols() / 2)}}
 }
 
 func (m *model) Init() tea.Cmd {
@@ -55,7 +55,7 @@ func (m *model) Init() tea.Cmd {
 	return tea.Batch(m.follow(), tick())
 }
 
-// tick comes often enough for the clock not to be seen to stumble.
+// tick redraws several times a second, so that the clock never seems to skip.
 func tick() tea.Cmd {
 	return tea.Tick(time.Second/5, func(now time.Time) tea.Msg { return tickMsg(now) })
 }
@@ -80,30 +80,30 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 		return m.click(tea.Mouse(msg))
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Button)
-	case answer:
-		if msg.about() == m.table {
+	case gameMsg:
+		if msg.target() == m.gameState {
 			return msg.apply(m)
 		}
 	}
 	return nil
 }
 
-// An answer is a message from the service about one table.
-type answer interface {
-	about() *table
+// A gameMsg is a reply or an event about one game.
+type gameMsg interface {
+	target() *gameState
 	apply(m *model) tea.Cmd
 }
 
-// A table is embedded in each answer to name itself.
-func (t *table) about() *table { return t }
+// target names the game of each gameMsg, all of which embed a gameState.
+func (g *gameState) target() *gameState { return g }
 
 // at returns the character of a cell, or 0 if the board has no such cell.
-func (t *table) at(c cell) byte {
-	board := t.Game.GetBoard()
+func (g *gameState) at(c cell) byte {
+	board := g.Game.GetBoard()
 	if c.row >= len(board) || c.col >= len(board[c.row]) {
 		return 0
 	}
 	return board[c.row][c.col]
 }
 
-func (m *model) complain(err error) { m.notice = draw.Plain(m.Explain(err)) }
+func (m *model) showError(err error) { m.notice = draw.Escape(m.Explain(err)) }

@@ -7,25 +7,25 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// An outbox sends moves one at a time, each once the board shows the one before.
+// A moveQueue sends moves one at a time, each once the board shows the one before.
 // However fast the keys come, moves then keep their order, and a second press of
 // f takes back the flag of the first.
-type outbox struct {
-	waiting []wish
+type moveQueue struct {
+	waiting []queuedMove
 	last    *pb.Move // the move that was sent most recently
 	sending bool
 	awaited int32 // the version that the last move made
 }
 
-// A wish is a key or click on a cell. A mark that the cell turns out to have
+// A queuedMove is a key or click on a cell. A mark that the cell turns out to have
 // already is taken off.
-type wish struct {
+type queuedMove struct {
 	action pb.Action
 	cell
 }
 
-type sentMsg struct {
-	*table
+type playedMsg struct {
+	*gameState
 	reply *pb.PlayResponse
 	err   error
 }
@@ -38,40 +38,42 @@ func (m *model) act(action pb.Action) tea.Cmd {
 	case m.over():
 		m.notice = "the game is over; n starts another"
 	case !m.offline: // a move on a board that may be stale is not worth keeping
-		m.moves.waiting = append(m.moves.waiting, wish{action, m.cursor})
+		m.moves.waiting = append(m.moves.waiting, queuedMove{action: action, cell: m.cursor})
 	}
 	return m.sendNext()
 }
 
 func (m *model) sendNext() tea.Cmd {
-	box := &m.moves
+	queue := &m.moves
 	if m.over() || m.offline {
-		box.waiting = nil
+		queue.waiting = nil
 	}
-	if len(box.waiting) == 0 || box.sending || m.Game.GetProgress().GetVersion() < box.awaited {
+	if len(queue.waiting) == 0 || queue.sending || m.Game.GetProgress().GetVersion() < queue.awaited {
 		return nil
 	}
-	t, id, move := m.table, m.ID, m.resolve(box.waiting[0])
-	box.waiting, box.last, box.sending = box.waiting[1:], move, true
+	g, id, move := m.gameState, m.ID, m.resolve(queue.waiting[0])
+	queue.waiting = queue.waiting[1:]
+	queue.last = move
+	queue.sending = true
 	return func() tea.Msg {
 		reply, err := m.Service.Play(m.ctx, &pb.PlayRequest{GameId: id, Moves: []*pb.Move{move}, Player: m.Player})
-		return sentMsg{t, reply, err}
+		return playedMsg{gameState: g, reply: reply, err: err}
 	}
 }
 
-func (t *table) resolve(w wish) *pb.Move {
-	shown := t.at(w.cell)
-	if w.action == pb.Action_ACTION_FLAG && shown == 'F' || w.action == pb.Action_ACTION_QUESTION && shown == '?' {
-		w.action = pb.Action_ACTION_UNMARK
+func (g *gameState) resolve(move queuedMove) *pb.Move {
+	shown := g.at(move.cell)
+	if move.action == pb.Action_ACTION_FLAG && shown == 'F' || move.action == pb.Action_ACTION_QUESTION && shown == '?' {
+		move.action = pb.Action_ACTION_UNMARK
 	}
-	return &pb.Move{Action: w.action, Row: new(int32(w.row)), Col: new(int32(w.col))}
+	return &pb.Move{Action: move.action, Row: new(int32(move.row)), Col: new(int32(move.col))}
 }
 
-func (msg sentMsg) apply(m *model) tea.Cmd {
+func (msg playedMsg) apply(m *model) tea.Cmd {
 	m.moves.sending = false
 	if msg.err != nil {
 		m.moves.waiting = nil // they may have counted on this one
-		m.complain(msg.err)
+		m.showError(msg.err)
 		return nil
 	}
 	m.moves.awaited = msg.reply.GetUpdate().GetProgress().GetVersion()

@@ -40,21 +40,21 @@ type Options struct {
 	Out       io.Writer
 }
 
-// Seat is a game and the ID by which it is reached.
-type Seat struct {
+// GameRef is a game and the ID by which it is reached.
+type GameRef struct {
 	ID   string
 	Game *pb.Game
 }
 
-func (s Seat) spectating() bool { return s.ID == s.Game.GetWatchId() }
-func (s Seat) over() bool       { return s.Game.GetProgress().GetState() != pb.State_STATE_PLAYING }
+func (r GameRef) spectating() bool { return r.ID == r.Game.GetWatchId() }
+func (r GameRef) over() bool       { return r.Game.GetProgress().GetState() != pb.State_STATE_PLAYING }
 
-// Run shows a game until the player quits, and returns the seat as it was then.
+// Run shows a game until the player quits, and returns the game that was then on the screen.
 // It restores the terminal whatever happens.
-func Run(ctx context.Context, seat Seat, options Options) (Seat, error) {
+func Run(ctx context.Context, ref GameRef, options Options) (GameRef, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	m := newModel(ctx, seat, options)
+	m := newModel(ctx, ref, options)
 	_, err := tea.NewProgram(m,
 		tea.WithContext(ctx),
 		tea.WithInput(options.In),
@@ -62,7 +62,7 @@ func Run(ctx context.Context, seat Seat, options Options) (Seat, error) {
 		tea.WithWindowSize(m.width, m.height), // unless the output has a size of its own
 	).Run()
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
-		return m.Seat, err
+		return m.GameRef, err
 	}
-	return m.Seat, m.err
+	return m.GameRef, m.err
 }

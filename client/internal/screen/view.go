@@ -13,7 +13,7 @@ import (
 )
 
 func (m *model) View() tea.View {
-	lines := slices.Concat([]string{m.header()}, m.board(), []string{m.message()}, m.keys(), []string{m.invitation()})
+	lines := slices.Concat([]string{m.header()}, m.board(), []string{m.message()}, m.keys(), []string{m.joinLine()})
 	view := tea.NewView(lipgloss.NewStyle().MaxWidth(m.width).MaxHeight(m.height).Render(strings.Join(lines, "\n")))
 	view.AltScreen = true
 	view.MouseMode = tea.MouseModeCellMotion
@@ -48,55 +48,57 @@ func (m *model) message() string {
 	case m.odds != nil && !draw.IsOpen(m.at(m.cursor)):
 		parts = append(parts, "hint: this cell is "+m.odds.At(m.cursor.row, m.cursor.col).String())
 	}
-	if m.theirs != nil {
-		parts = append(parts, m.Theme.Paint(draw.Notable, draw.Move(m.theirs)))
+	if m.othersMove != nil {
+		parts = append(parts, m.Theme.Paint(draw.Notable, draw.Move(m.othersMove)))
 	}
 	return " " + strings.Join(parts, "   ")
 }
 
 type binding struct {
 	key, does string
-	moves     bool // hidden from spectators
+	isMove    bool // hidden from spectators
 }
 
 var bindings = []binding{
-	{"arrows/hjkl", "move", false},
-	{"space", "reveal", true},
-	{"f", "flag", true},
-	{"?", "mark", true},
-	{"c", "chord", true},
-	{"i", "hint", false},
-	{"n", "new", false},
-	{"q", "quit", false},
+	{key: "arrows/hjkl", does: "move"},
+	{key: "space", does: "reveal", isMove: true},
+	{key: "f", does: "flag", isMove: true},
+	{key: "?", does: "mark", isMove: true},
+	{key: "c", does: "chord", isMove: true},
+	{key: "i", does: "hint"},
+	{key: "n", does: "new"},
+	{key: "q", does: "quit"},
 }
 
 // keys lists the keys on as many lines as the width needs.
 func (m *model) keys() []string {
 	lines := []string{""}
 	for _, b := range bindings {
-		if b.moves && m.spectating() {
+		if b.isMove && m.spectating() {
 			continue
 		}
 		item := " " + m.Theme.Paint(draw.Strong, b.key) + " " + m.Theme.Paint(draw.Faint, b.does)
-		if last := &lines[len(lines)-1]; *last == "" {
+		last := &lines[len(lines)-1]
+		switch {
+		case *last == "":
 			*last = item
-		} else if lipgloss.Width(*last+" "+item) <= m.width {
+		case lipgloss.Width(*last+" "+item) <= m.width:
 			*last += " " + item
-		} else {
+		default:
 			lines = append(lines, item)
 		}
 	}
 	return lines
 }
 
-func (m *model) invitation() string {
+func (m *model) joinLine() string {
 	role := "join"
 	if m.spectating() {
 		role = "watching"
 	}
-	text := fmt.Sprintf(" %s: minesweeper play --game %s", role, draw.Plain(m.ID))
+	text := fmt.Sprintf(" %s: minesweeper play --game %s", role, draw.Escape(m.ID))
 	if len(text) > m.width { // half an ID is of no use
-		text = fmt.Sprintf(" %s: %s", role, draw.Plain(m.ID))
+		text = fmt.Sprintf(" %s: %s", role, draw.Escape(m.ID))
 	}
 	return m.Theme.Paint(draw.Faint, text)
 }

@@ -22,7 +22,7 @@ func (c cell) clamp(low, high cell) cell {
 	return cell{max(low.row, min(c.row, high.row)), max(low.col, min(c.col, high.col))}
 }
 
-func (t *table) size() (rows, cols int) { return int(t.Game.GetRows()), int(t.Game.GetCols()) }
+func (g *gameState) size() (rows, cols int) { return int(g.Game.GetRows()), int(g.Game.GetCols()) }
 
 // visible returns how much of the board fits, which is at least one cell.
 func (m *model) visible() (rows, cols int) {

@@ -7,34 +7,34 @@ import (
 )
 
 type newGameMsg struct {
-	*table
+	*gameState
 	made *pb.NewGameResponse
 	err  error
 }
 
-// startAnew asks for a game like this one, on a fresh board.
-func (m *model) startAnew() tea.Cmd {
-	t, game := m.table, m.Game
+// startNewGame asks for a game like this one, on a fresh board.
+func (m *model) startNewGame() tea.Cmd {
+	g, game := m.gameState, m.Game
 	spec := &pb.BoardSpec{
 		Rows: new(game.GetRows()), Cols: new(game.GetCols()), Mines: new(game.GetMines()),
 		FirstReveal: game.GetFirstReveal(), NoGuess: game.GetNoGuess(),
 	}
 	return func() tea.Msg {
 		made, err := m.Service.NewGame(m.ctx, &pb.NewGameRequest{Spec: spec})
-		return newGameMsg{t, made, err}
+		return newGameMsg{gameState: g, made: made, err: err}
 	}
 }
 
 func (msg newGameMsg) apply(m *model) tea.Cmd {
 	if msg.err != nil {
-		m.complain(msg.err)
+		m.showError(msg.err)
 		return nil
 	}
-	m.leave()
-	m.table = newTable(Seat{msg.made.GetGameId(), msg.made.GetGame()})
+	m.stopFollowing()
+	m.gameState = newGameState(GameRef{ID: msg.made.GetGameId(), Game: msg.made.GetGame()})
 	m.centre()
 	if err := m.OnNewGame(msg.made); err != nil {
-		m.complain(err)
+		m.showError(err)
 	}
 	return m.follow()
 }
