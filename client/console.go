@@ -2,13 +2,16 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
+	"charm.land/lipgloss/v2"
 	"golang.org/x/term"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -19,17 +22,26 @@ import (
 // A console is the three standard streams. Results go to out and all else to err.
 type console struct {
 	in, out, err *os.File
+	// coloured writes to out in the colours that its terminal has. It is nil if
+	// there is to be no colour.
+	coloured io.Writer
+}
+
+func newConsole() *console {
+	c := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	if isTerminal(c.out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+		c.coloured = lipgloss.Writer
+	}
+	return c
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-func (c *console) theme() draw.Theme {
-	return draw.Theme{Colour: isTerminal(c.out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
-}
+func (c *console) theme() draw.Theme { return draw.Theme{Colour: c.coloured != nil} }
 
 // print writes a result. Whatever part of it came from outside must be escaped already.
 func (c *console) print(text string) error {
-	_, err := c.out.WriteString(text)
+	_, err := io.WriteString(cmp.Or(c.coloured, io.Writer(c.out)), text)
 	return err
 }
 

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"regexp"
 	"runtime/debug"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
@@ -42,6 +44,8 @@ type cli struct {
 	Convert  convertCmd  `cmd:"" group:"Boards" help:"Print a board file in another format. Needs no server."`
 	Hint     hintCmd     `cmd:"" group:"Solver" help:"Show the safe cells, the certain mines and the odds."`
 	Solve    solveCmd    `cmd:"" group:"Solver" help:"Let the solver play, and report how it did."`
+
+	Completion completionCmd `cmd:"" group:"Shell" help:"Print the script that completes commands and flags."`
 }
 
 func newCLI() *cli {
@@ -65,7 +69,7 @@ const (
 
 func main() {
 	dropEmptyVariables()
-	os.Exit(run(os.Args[1:], &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
+	os.Exit(run(os.Args[1:], newConsole()))
 }
 
 func newParser(cli *cli) *kong.Kong {
@@ -89,12 +93,10 @@ func run(args []string, console *console) int {
 	cli := newCLI()
 	parser := newParser(cli)
 	parser.Stdout, parser.Stderr = console.out, console.err
+	completeIfAsked(parser)
 	command, err := parser.Parse(args)
 	if err != nil {
-		if parseErr, ok := errors.AsType[*kong.ParseError](err); ok {
-			command = parseErr.Context
-		}
-		return report(console, command, usageError(err.Error()))
+		return reportParseError(console, err)
 	}
 	s := &session{console: console, flags: cli.globalFlags}
 	defer s.close()
@@ -103,6 +105,25 @@ func run(args []string, console *console) int {
 		err = errors.New(s.flags.explain(err))
 	}
 	return report(console, command, err)
+}
+
+// negativeNumber is how the parser refuses one that stands where an argument should.
+var negativeNumber = regexp.MustCompile(`^unknown flag -\d`)
+
+func reportParseError(console *console, err error) int {
+	parseErr, ok := errors.AsType[*kong.ParseError](err)
+	if !ok {
+		return report(console, nil, usageError(err.Error()))
+	}
+	command := parseErr.Context
+	switch {
+	case command.Selected() == nil && command.Error == nil: // there is no command, and nothing else is wrong
+		_ = command.PrintUsage(false) // the status is the same either way
+		return exitUsage
+	case negativeNumber.MatchString(err.Error()) && takesCell(command.Selected()):
+		return report(console, command, usageError("rows and columns count from 0, so neither can be negative"))
+	}
+	return report(console, command, usageError(err.Error()))
 }
 
 func report(console *console, command *kong.Context, err error) int {
@@ -120,6 +141,10 @@ func report(console *console, command *kong.Context, err error) int {
 	}
 	console.note("minesweeper: " + usage.Error() + "; see `" + help + "`")
 	return exitUsage
+}
+
+func takesCell(command *kong.Node) bool {
+	return command != nil && slices.ContainsFunc(command.Positional, func(arg *kong.Positional) bool { return arg.Name == "row" })
 }
 
 func version() string {

@@ -1,11 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
-	"github.com/minesweeper/minesweeper/client/internal/draw"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -41,19 +40,17 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	ref, err = screen.Run(ctx, ref, screen.Options{
-		Service:   client,
-		Player:    s.flags.Player,
-		Theme:     s.theme(),
-		Explain:   s.flags.explain,
-		OnNewGame: s.remember,
-		In:        s.in,
-		Out:       s.out,
+	result, err := screen.Run(ctx, ref, screen.Options{
+		Service:     client,
+		Player:      s.flags.Player,
+		ServerFlags: s.flags.serverFlags(),
+		Theme:       s.theme(),
+		Explain:     s.flags.explain,
+		OnNewGame:   s.remember,
+		In:          s.in,
+		Out:         s.out,
 	})
-	if err != nil {
-		return err
-	}
-	return s.print(s.theme().Status(ref.Game.GetProgress()) + "\n" + resumeAdvice(ref, s.flags.Addr))
+	return s.printResumeCommands(result, err)
 }
 
 // findGame finds the game before the screen opens, so that a failure is an ordinary error.
@@ -72,13 +69,20 @@ func (c *playCmd) findGame(ctx context.Context, s *session, client *minesweeper.
 	return screen.GameRef{ID: made.GetGameId(), Game: made.GetGame()}, nil
 }
 
-func resumeAdvice(ref screen.GameRef, addr string) string {
-	target := "--game " + ref.ID
-	if addr != defaultAddr {
-		target += " --addr " + addr
+// printResumeCommands says how the last game stands, and how to get back to each.
+func (s *session) printResumeCommands(result screen.Result, failure error) error {
+	var text string
+	for _, id := range result.Unfinished {
+		text += "left unfinished: " + s.flags.resumeCommand(id) + "\n"
 	}
-	if ref.Game.GetProgress().GetState() != pb.State_STATE_PLAYING {
-		return fmt.Sprintf("replay with: minesweeper watch --from 0 %s\n", draw.Escape(target))
+	last := result.Last
+	status := s.theme().Status(last.Game.GetProgress()) + "\n"
+	switch {
+	case failure != nil: // the last game may be gone
+	case last.Game.GetProgress().GetState() == pb.State_STATE_PLAYING:
+		text += status + "resume with: " + s.flags.resumeCommand(last.ID) + "\n"
+	default:
+		text += status + "replay with: " + s.flags.replayCommand(last.ID) + "\n"
 	}
-	return fmt.Sprintf("resume with: minesweeper play %s\n", draw.Escape(target))
+	return cmp.Or(failure, s.print(text))
 }

@@ -16,7 +16,7 @@ type terminal struct {
 	t       *testing.T
 	keys    io.Writer
 	display testserver.Output
-	left    chan screen.GameRef
+	left    chan screen.Result
 }
 
 func dial(t *testing.T, addr string) *minesweeper.Client {
@@ -30,12 +30,12 @@ func dial(t *testing.T, addr string) *minesweeper.Client {
 
 func openTerminal(t *testing.T, addr, player string, ref screen.GameRef) *terminal {
 	in, keys := io.Pipe()
-	term := &terminal{t: t, keys: keys, left: make(chan screen.GameRef, 1)}
+	term := &terminal{t: t, keys: keys, left: make(chan screen.Result, 1)}
 	options := screen.Options{Service: dial(t, addr), Player: player, Explain: error.Error, In: in, Out: &term.display}
 	go func() {
 		defer close(term.left)
-		if ref, err := screen.Run(t.Context(), ref, options); err == nil {
-			term.left <- ref
+		if result, err := screen.Run(t.Context(), ref, options); err == nil {
+			term.left <- result
 		}
 	}()
 	return term
@@ -82,7 +82,7 @@ func playTogether(t *testing.T, binary string) {
 	ann.await("3BV/s")
 	ann.press("q")
 
-	if got := (<-ann.left).Game.GetBoard(); len(got) != 1 || got[0] != "B1F1B" {
+	if got := (<-ann.left).Last.Game.GetBoard(); len(got) != 1 || got[0] != "B1F1B" {
 		t.Errorf("the board is %q, want B1F1B", got)
 	}
 	const leaveAltScreen = "\x1b[?1049l"

@@ -9,7 +9,10 @@ import (
 )
 
 // IsOpen reports whether c, in the contract's notation, is a cell that shows its count.
-func IsOpen(c byte) bool { return c == 'B' || '1' <= c && c <= '8' }
+func IsOpen(c byte) bool { return c == 'B' || IsNumber(c) }
+
+// IsNumber reports whether c is an open cell that touches a mine.
+func IsNumber(c byte) bool { return '1' <= c && c <= '8' }
 
 // OddsCaveat returns what the odds of a game's board leave out, or "".
 func OddsCaveat(game *pb.Game) string {

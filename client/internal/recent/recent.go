@@ -21,10 +21,10 @@ type Game struct {
 // path gives each address a file of its own, so that writers never have to merge.
 func path(addr string) (string, error) {
 	dir := os.Getenv("XDG_STATE_HOME")
-	if dir == "" {
+	if !filepath.IsAbs(dir) { // the XDG specification says to ignore a relative path
 		home, err := os.UserHomeDir()
 		if err != nil {
-			return "", fmt.Errorf("%w, and neither is $XDG_STATE_HOME", err)
+			return "", fmt.Errorf("%w, and $XDG_STATE_HOME is not an absolute path", err)
 		}
 		dir = filepath.Join(home, ".local", "state")
 	}

@@ -2,6 +2,7 @@ package recent
 
 import (
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -50,5 +51,16 @@ func TestADamagedFileIsNamedAndThenReplacedByAPrivateOne(t *testing.T) {
 	}
 	if mode := info.Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("mode %o, want 600", mode)
+	}
+}
+
+func TestARelativeStateFolderIsIgnored(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", "state")
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	want := filepath.Join(home, ".local", "state", "minesweeper", "a.json")
+	if got, err := path("a"); got != want {
+		t.Errorf("got %q, %v; want %s", got, err, want)
 	}
 }

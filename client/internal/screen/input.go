@@ -29,6 +29,9 @@ var wheelSteps = map[tea.MouseButton]cell{
 
 func (m *model) press(key string) tea.Cmd {
 	m.notice = ""
+	if m.confirming {
+		return m.confirmNewGame(key)
+	}
 	switch key {
 	case "space", "enter":
 		return m.act(pb.Action_ACTION_REVEAL)
@@ -41,7 +44,7 @@ func (m *model) press(key string) tea.Cmd {
 	case "i":
 		return m.askForHint()
 	case "n":
-		return m.startNewGame()
+		return m.askForNewGame()
 	case "q", "ctrl+c":
 		return tea.Quit
 	case "ctrl+z":
@@ -54,6 +57,10 @@ func (m *model) press(key string) tea.Cmd {
 }
 
 func (m *model) click(mouse tea.Mouse) tea.Cmd {
+	if m.confirming {
+		m.confirming = false
+		return nil
+	}
 	action, isButton := buttons[mouse.Button]
 	target, onBoard := m.cellAt(mouse.X, mouse.Y)
 	if !isButton || !onBoard {

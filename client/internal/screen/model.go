@@ -18,7 +18,8 @@ type model struct {
 	ctx           context.Context
 	width, height int
 	now           time.Time
-	err           error // why the screen closed, unless the player quit
+	unfinished    []string // the IDs of running games that were left for new ones
+	err           error    // why the screen closed, unless the player quit
 }
 
 // A gameState is everything that belongs to one game. A message for another
@@ -29,6 +30,9 @@ type gameState struct {
 	stopFollowing context.CancelFunc
 	offline       bool
 	moves         moveQueue
+
+	confirming bool // the screen is asking whether to leave for a new game
+	replacing  bool // a new game is on its way
 
 	cursor cell
 	corner cell // the top left cell in view

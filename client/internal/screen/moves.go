@@ -30,8 +30,12 @@ type playedMsg struct {
 	err   error
 }
 
-// act queues a move on the cell under the cursor.
+// act queues a move on the cell under the cursor. A reveal on a number is a chord,
+// as in other Minesweepers. It goes by the board that the player saw.
 func (m *model) act(action pb.Action) tea.Cmd {
+	if action == pb.Action_ACTION_REVEAL && draw.IsNumber(m.at(m.cursor)) {
+		action = pb.Action_ACTION_CHORD
+	}
 	switch {
 	case m.spectating():
 		m.notice = "this is a watch_id, which can only look on"

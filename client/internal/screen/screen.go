@@ -27,11 +27,13 @@ type Service interface {
 	Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweeper.Event, error]
 }
 
-// Options are the screen's surroundings. Only Player and Theme are optional.
+// Options are the screen's surroundings. Player, ServerFlags and Theme are optional.
 type Options struct {
 	Service Service
 	Player  string // the name to send with moves
 	Theme   draw.Theme
+	// ServerFlags are those that a second player needs, ready to be printed.
+	ServerFlags []string
 	// Explain tells an error in one sentence.
 	Explain func(error) string
 	// OnNewGame is told of each game that the screen starts. Its error is only shown.
@@ -49,9 +51,17 @@ type GameRef struct {
 func (r GameRef) spectating() bool { return r.ID == r.Game.GetWatchId() }
 func (r GameRef) over() bool       { return r.Game.GetProgress().GetState() != pb.State_STATE_PLAYING }
 
-// Run shows a game until the player quits, and returns the game that was then on the screen.
-// It restores the terminal whatever happens.
-func Run(ctx context.Context, ref GameRef, options Options) (GameRef, error) {
+// Result is what the player leaves behind.
+type Result struct {
+	// Last is the game that was on the screen at the end.
+	Last GameRef
+	// Unfinished holds the IDs of running games that were left for new ones.
+	Unfinished []string
+}
+
+// Run shows a game until the player quits. Whatever happens, it restores the
+// terminal and returns a Result.
+func Run(ctx context.Context, ref GameRef, options Options) (Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	m := newModel(ctx, ref, options)
@@ -61,8 +71,9 @@ func Run(ctx context.Context, ref GameRef, options Options) (GameRef, error) {
 		tea.WithOutput(options.Out),
 		tea.WithWindowSize(m.width, m.height), // unless the output has a size of its own
 	).Run()
+	result := Result{Last: m.GameRef, Unfinished: m.unfinished}
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
-		return m.GameRef, err
+		return result, err
 	}
-	return m.GameRef, m.err
+	return result, m.err
 }

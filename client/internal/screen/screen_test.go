@@ -179,6 +179,37 @@ func TestKeysAndButtons(t *testing.T) {
 	}
 }
 
+func TestRevealingANumberChords(t *testing.T) {
+	h := newHarness(t, "game", gameOf(0, "B1E"))
+	h.press(" ")
+	h.send(tea.KeyPressMsg{Code: tea.KeyEnter})
+	h.send(tea.MouseClickMsg{X: 4, Y: 2, Button: tea.MouseLeft})
+	h.press("h ll ")
+	h.called("chord 0,1", "chord 0,1", "chord 0,1", "reveal 0,0", "reveal 0,2")
+}
+
+func TestARunningGameIsLeftOnlyAfterAYes(t *testing.T) {
+	h := newHarness(t, "game", hidden(1, 2))
+	for _, no := range []tea.Msg{
+		tea.KeyPressMsg{Code: tea.KeyEscape},
+		tea.KeyPressMsg{Code: 'n', Text: "n"},
+		tea.KeyPressMsg{Code: tea.KeyEnter},
+		tea.MouseClickMsg{X: 2, Y: 2, Button: tea.MouseLeft},
+	} {
+		h.press("n")
+		h.shows("new game? y/n")
+		h.send(no)
+		h.lacks("y/n")
+	}
+	h.press("y")
+	h.called()
+	h.press("ny")
+	h.called("new 1x2", "remember next")
+	if !slices.Equal(h.m.unfinished, []string{"game"}) {
+		t.Errorf("the unfinished games are %q, want game", h.m.unfinished)
+	}
+}
+
 func TestAMoveWaitsForTheBoardToShowTheLast(t *testing.T) {
 	h := newHarness(t, "game", hidden(1, 1))
 	h.version = 1
@@ -202,10 +233,10 @@ func TestNoMovesWhileTheServerIsAway(t *testing.T) {
 func TestFailures(t *testing.T) {
 	h := newHarness(t, "game", hidden(1, 1))
 	h.failure = errors.New("no\x1b luck")
-	for _, key := range " in" {
+	for _, key := range []string{" ", "i", "ny"} {
 		h.press("h")
 		h.lacks("luck")
-		h.press(string(key))
+		h.press(key)
 		h.shows(`no\x1b luck`)
 	}
 	h.send(eventMsg{gameState: h.m.gameState, err: h.failure})
@@ -236,6 +267,9 @@ func TestTheEndAndANewGame(t *testing.T) {
 	h.send(eventMsg{gameState: old, event: minesweeper.Event{Kind: minesweeper.Updated, Game: won}})
 	h.shows("| #[#]|")
 	h.shows("--game next")
+	if len(h.m.unfinished) > 0 {
+		t.Errorf("%q is listed as unfinished", h.m.unfinished)
+	}
 }
 
 func TestAHintLastsUntilACellOpens(t *testing.T) {
@@ -264,10 +298,18 @@ func TestAnExpertBoardFits80x24(t *testing.T) {
 	h.shows("q quit")
 }
 
-func TestANarrowScreenShowsTheWholeID(t *testing.T) {
+func TestTheJoinCommandIsNeverCutOff(t *testing.T) {
 	const id = "gc6bo2hykf2jkvuvwscta4vowai"
 	h := newHarness(t, id, hidden(9, 9))
+	h.m.ServerFlags = []string{"--addr host:1", "--tls-ca /home/ann/certificates/for/games/ca.pem"}
 	h.send(tea.WindowSizeMsg{Width: 40, Height: 24})
+	h.shows(` join: minesweeper play \
+ --game ` + id + ` \
+ --addr host:1 \
+ --tls-ca /home/ann/certificates/for/ga\
+mes/ca.pem
+`)
+	h.send(tea.WindowSizeMsg{Width: 40, Height: 12})
 	h.shows(" join: " + id + "\n")
 }
 

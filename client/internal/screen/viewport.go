@@ -28,7 +28,7 @@ func (g *gameState) size() (rows, cols int) { return int(g.Game.GetRows()), int(
 func (m *model) visible() (rows, cols int) {
 	rows, cols = m.size()
 	const header = 1
-	rows = min(rows, m.height-header-frameLines-m.footerHeight())
+	rows = min(rows, m.height-header-frameLines-len(m.footer()))
 	cols = min(cols, (m.width-frameWidth)/cellWidth)
 	return max(rows, 1), max(cols, 1)
 }

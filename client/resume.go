@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/minesweeper/minesweeper/client/internal/draw"
+)
+
+// serverFlags returns the flags by which another shell, in any folder and with none
+// of our variables, reaches the same server. Each is escaped for a terminal.
+func (f globalFlags) serverFlags() []string {
+	var flags []string
+	if f.Addr != defaultAddr || os.Getenv("MINESWEEPER_ADDR") != "" {
+		flags = append(flags, shellFlag("--addr", f.Addr))
+	}
+	if f.TLS {
+		flags = append(flags, "--tls")
+	}
+	addFile := func(name, path string) {
+		if path == "" {
+			return
+		}
+		if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+		flags = append(flags, shellFlag(name, path))
+	}
+	addFile("--tls-ca", f.TLSCA)
+	addFile("--tls-cert", f.TLSCert)
+	addFile("--tls-key", f.TLSKey)
+	addFile("--token-file", f.TokenFile)
+	return flags
+}
+
+// resumeCommand returns the command that goes on with a game, as the same player.
+func (f globalFlags) resumeCommand(id string) string {
+	flags := append([]string{shellFlag("--game", id)}, f.serverFlags()...)
+	if f.Player != "" {
+		flags = append(flags, shellFlag("--player", f.Player))
+	}
+	return "minesweeper play " + strings.Join(flags, " ")
+}
+
+// replayCommand returns the command that prints a game from its start.
+func (f globalFlags) replayCommand(id string) string {
+	flags := append([]string{shellFlag("--game", id)}, f.serverFlags()...)
+	return "minesweeper watch --from 0 " + strings.Join(flags, " ")
+}
+
+var needsNoQuotes = regexp.MustCompile(`^[\w/][\w./:@-]*$`)
+
+// shellFlag writes a flag so that a shell and the parser give back its value.
+func shellFlag(name, value string) string {
+	if needsNoQuotes.MatchString(value) {
+		return name + " " + value
+	}
+	return fmt.Sprintf("%s='%s'", name, strings.ReplaceAll(draw.Escape(value), "'", `'\''`))
+}
