@@ -22,15 +22,15 @@ type autoplayResult struct {
 }
 
 // autoplay plays a new game by the solver's advice, and discards it.
-func (s *session) autoplay(ctx context.Context, spec *pb.BoardSpec) autoplayResult {
-	made, err := s.newScratchGame(ctx, &pb.NewGameRequest{Spec: spec})
+func (s *session) autoplay(ctx context.Context, request *pb.NewGameRequest) autoplayResult {
+	made, err := s.newScratchGame(ctx, request)
 	if err != nil {
 		return autoplayResult{err: err}
 	}
 	defer s.discard(ctx, made)
 	result := autoplayResult{game: made.GetGame(), reply: made}
 	for result.game.GetProgress().GetState() == pb.State_STATE_PLAYING {
-		analysis, err := s.client.Analyze(ctx, &pb.AnalyzeRequest{Board: result.game.GetBoard(), Mines: result.game.Mines})
+		analysis, err := s.client.Analyze(ctx, draw.Position(result.game))
 		if err != nil {
 			return autoplayResult{err: err}
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/client/internal/boardfile"
-	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type generateCmd struct {
@@ -23,11 +22,10 @@ Example:
 }
 
 func (c *generateCmd) Run(ctx context.Context, s *session) error {
-	client, err := s.connect()
-	if err != nil {
+	if _, err := s.connect(); err != nil {
 		return err
 	}
-	reply, err := client.GenerateBoard(ctx, &pb.GenerateBoardRequest{Spec: c.Spec.spec()})
+	reply, err := s.generateBoard(ctx, c.Spec.spec())
 	if err != nil {
 		return err
 	}

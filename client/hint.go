@@ -24,11 +24,11 @@ Example:
 }
 
 func (c *hintCmd) Run(ctx context.Context, s *session) error {
-	position := c.fromFile
+	load := c.fromFile
 	if c.File == "" {
-		position = c.fromGame
+		load = c.fromGame
 	}
-	board, mines, err := position(ctx, s)
+	position, err := load(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -36,44 +36,44 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	analysis, err := client.Analyze(ctx, &pb.AnalyzeRequest{Board: board, Mines: &mines})
+	analysis, err := client.Analyze(ctx, position)
 	if err != nil {
 		return err
 	}
-	return s.reply(analysis, s.theme().Hint(board, analysis))
+	return s.reply(analysis, s.theme().Hint(position, analysis))
 }
 
-func (c *hintCmd) fromGame(ctx context.Context, s *session) (board []string, mines int32, err error) {
+func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.AnalyzeRequest, error) {
 	if c.Mines != nil {
-		return nil, 0, usageError("--mines goes with a file, since a game knows its own")
+		return nil, usageError("--mines goes with a file, since a game knows its own")
 	}
 	client, id, err := s.connectToGame()
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	if reply.GetGame().GetProgress().GetState() != pb.State_STATE_PLAYING {
 		s.note("the game is over, so these are the odds that its open cells gave")
 	} else if caveat := draw.OddsCaveat(reply.GetGame()); caveat != "" {
 		s.note(caveat + ", whatever the odds say")
 	}
-	return reply.GetGame().GetBoard(), reply.GetGame().GetMines(), nil
+	return draw.Position(reply.GetGame()), nil
 }
 
-func (c *hintCmd) fromFile(_ context.Context, s *session) (board []string, mines int32, err error) {
+func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.AnalyzeRequest, error) {
 	position, err := readFile(s.console, string(c.File), c.inputFlags, boardfile.ReadPosition)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	s.note(position.Notes...)
 	switch {
 	case c.Mines != nil:
-		return position.Board, *c.Mines, nil
+		return &pb.AnalyzeRequest{Board: position.Board, Mines: c.Mines}, nil
 	case position.Mines != nil:
-		return position.Board, int32(*position.Mines), nil
+		return &pb.AnalyzeRequest{Board: position.Board, Mines: new(int32(*position.Mines))}, nil
 	}
-	return nil, 0, usageError("the file does not say how many mines there are, so pass --mines N")
+	return nil, usageError("the file does not say how many mines there are, so pass --mines N")
 }

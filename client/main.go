@@ -38,6 +38,7 @@ type cli struct {
 	Resign   resignCmd   `cmd:"" group:"Play" help:"Give up."`
 	Show     showCmd     `cmd:"" group:"Play" help:"Print the game."`
 	Watch    watchCmd    `cmd:"" group:"Play" help:"Follow a game to its end."`
+	Review   reviewCmd   `cmd:"" group:"Play" help:"Look back over a finished game: its guesses, statistics and players."`
 	Delete   deleteCmd   `cmd:"" group:"Play" help:"Remove the game from the server."`
 	Update   updateCmd   `cmd:"" group:"Boards" help:"Print a board file after one click, as LeetCode 529 asks."`
 	Generate generateCmd `cmd:"" group:"Boards" help:"Print a random solved board."`

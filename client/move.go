@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -75,7 +76,7 @@ func (s *session) play(ctx context.Context, id string, moves ...*pb.Move) (*pb.P
 }
 
 func (s *session) printMove(reply proto.Message, game *pb.Game, outcomes ...pb.Outcome) error {
-	err := s.reply(reply, s.theme().Game(game))
+	err := s.reply(reply, s.theme().Game(game, time.Now()))
 	for _, outcome := range outcomes {
 		if why := draw.NoEffect(outcome); why != "" {
 			s.note(why)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/minesweeper/minesweeper/client/internal/boardfile"
 	"github.com/minesweeper/minesweeper/client/internal/draw"
@@ -14,6 +15,7 @@ type newCmd struct {
 	File            nonEmpty   `group:"Board" placeholder:"FILE" help:"Play the board in this file, or in standard input for -."`
 	Input           inputFlags `embed:"" group:"Board"`
 	KeepMinesHidden bool       `group:"Board" help:"Do not show the mines after a loss, for races on one board."`
+	Rules           rulesFlags `embed:"" group:"Rules"`
 }
 
 func (*newCmd) Help() string {
@@ -21,7 +23,7 @@ func (*newCmd) Help() string {
 
 Example:
 
-	minesweeper new --preset expert
+	minesweeper new --preset expert --lives 3 --time-limit 5m
 	minesweeper new --rows 8 --cols 12 --mines 15 --seed friday --start 0,0
 	minesweeper new --file board.txt`
 }
@@ -31,11 +33,10 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	client, err := s.connect()
-	if err != nil {
+	if _, err := s.connect(); err != nil {
 		return err
 	}
-	made, err := client.NewGame(ctx, request)
+	made, err := s.newGame(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,7 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 	}
 	ids := fmt.Sprintf("game_id:  %s\nwatch_id: %s\nowner_id: %s\n\n",
 		draw.Escape(made.GetGameId()), draw.Escape(made.GetGame().GetWatchId()), draw.Escape(made.GetOwnerId()))
-	return s.reply(made, ids+s.theme().Game(made.GetGame()))
+	return s.reply(made, ids+s.theme().Game(made.GetGame(), time.Now()))
 }
 
 func (c *newCmd) request(s *session) (*pb.NewGameRequest, error) {
@@ -52,11 +53,11 @@ func (c *newCmd) request(s *session) (*pb.NewGameRequest, error) {
 		if c.Input.InputFormat != boardfile.Auto {
 			return nil, usageError("--input-format goes with --file")
 		}
-		return &pb.NewGameRequest{Spec: c.Spec.spec(), KeepMinesHidden: c.KeepMinesHidden}, nil
+		return &pb.NewGameRequest{Spec: c.Spec.spec(), KeepMinesHidden: c.KeepMinesHidden, Rules: c.Rules.rules()}, nil
 	}
 	if c.Spec.given() {
 		return nil, usageError("--file gives the whole board, so it cannot be used with the flags that deal one")
 	}
 	layout, err := s.readLayout(string(c.File), c.Input)
-	return &pb.NewGameRequest{Layout: layout, KeepMinesHidden: c.KeepMinesHidden}, err
+	return &pb.NewGameRequest{Layout: layout, KeepMinesHidden: c.KeepMinesHidden, Rules: c.Rules.rules()}, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/minesweeper/minesweeper/client/internal/screen"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
@@ -11,7 +12,8 @@ import (
 )
 
 type playCmd struct {
-	Spec specFlags `embed:"" group:"Board"`
+	Spec  specFlags  `embed:"" group:"Board"`
+	Rules rulesFlags `embed:"" group:"Rules"`
 }
 
 func (*playCmd) Help() string {
@@ -20,6 +22,7 @@ func (*playCmd) Help() string {
 Example:
 
 	minesweeper play --preset expert --no-guess
+	minesweeper play --difficulty hard --lives 3 --time-limit 5m
 	minesweeper play --game GAME_ID --player ann`
 }
 
@@ -27,6 +30,8 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 	switch {
 	case s.flags.Game != "" && c.Spec.given():
 		return usageError("--game joins a game that has its board, so it cannot be used with the flags that deal one")
+	case s.flags.Game != "" && c.Rules.rules() != nil:
+		return usageError("--game joins a game that has its rules, so it cannot be used with --lives or --time-limit")
 	case s.flags.JSON:
 		return usageError("play draws a screen, so for --json use `minesweeper watch`")
 	case !isTerminal(s.in) || !isTerminal(s.out):
@@ -46,6 +51,7 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 		ServerFlags: s.flags.serverFlags(),
 		Theme:       s.theme(),
 		Explain:     s.flags.explain,
+		NewGame:     s.newGame,
 		OnNewGame:   s.remember,
 		In:          s.in,
 		Out:         s.out,
@@ -59,7 +65,7 @@ func (c *playCmd) findGame(ctx context.Context, s *session, client *minesweeper.
 		reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
 		return screen.GameRef{ID: id, Game: reply.GetGame()}, err
 	}
-	made, err := client.NewGame(ctx, &pb.NewGameRequest{Spec: c.Spec.spec()})
+	made, err := s.newGame(ctx, &pb.NewGameRequest{Spec: c.Spec.spec(), Rules: c.Rules.rules()})
 	if err != nil {
 		return screen.GameRef{}, err
 	}
@@ -76,7 +82,7 @@ func (s *session) printResumeCommands(result screen.Result, failure error) error
 		text += "left unfinished: " + s.flags.resumeCommand(id) + "\n"
 	}
 	last := result.Last
-	status := s.theme().Status(last.Game.GetProgress()) + "\n"
+	status := s.theme().Status(last.Game, time.Now()) + "\n"
 	switch {
 	case failure != nil: // the last game may be gone
 	case last.Game.GetProgress().GetState() == pb.State_STATE_PLAYING:

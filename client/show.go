@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -26,5 +27,5 @@ func (*showCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	return s.reply(reply, s.theme().Game(reply.GetGame()))
+	return s.reply(reply, s.theme().Game(reply.GetGame(), time.Now()))
 }

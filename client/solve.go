@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -16,6 +17,7 @@ const gamesAtOnce = 8
 
 type solveCmd struct {
 	Spec  specFlags `embed:"" group:"Board"`
+	Rules livesFlag `embed:"" group:"Rules"`
 	Games int32     `default:"1" placeholder:"N" help:"How many games to play."`
 }
 
@@ -40,19 +42,19 @@ func (c *solveCmd) Run(ctx context.Context, s *session) error {
 	if c.Games > 1 {
 		return c.playMany(ctx, s)
 	}
-	result := s.autoplay(ctx, c.spec(0))
+	result := s.autoplay(ctx, c.request(0))
 	if result.err != nil {
 		return result.err
 	}
-	return s.reply(result.reply, s.theme().Game(result.game)+fmt.Sprintf("guesses: %d\n", result.guesses))
+	return s.reply(result.reply, s.theme().Game(result.game, time.Now())+fmt.Sprintf("guesses: %d\n", result.guesses))
 }
 
-func (c *solveCmd) spec(game int64) *pb.BoardSpec {
+func (c *solveCmd) request(game int64) *pb.NewGameRequest {
 	spec := c.Spec.spec()
 	if spec.Seed != "" {
 		spec.Seed = fmt.Sprintf("%s/%d", spec.Seed, game)
 	}
-	return spec
+	return &pb.NewGameRequest{Spec: spec, Rules: rulesFlags{livesFlag: c.Rules}.rules()}
 }
 
 func (c *solveCmd) playMany(ctx context.Context, s *session) error {
@@ -99,7 +101,7 @@ func (c *solveCmd) startPlayers(ctx context.Context, s *session) <-chan autoplay
 				if n > int64(c.Games) {
 					return
 				}
-				result := s.autoplay(ctx, c.spec(n-1))
+				result := s.autoplay(ctx, c.request(n-1))
 				results <- result
 				if result.err != nil {
 					return

@@ -18,6 +18,7 @@ type specFlags struct {
 	Start       *cellFlag `placeholder:"ROW,COL" help:"Begin with this cell open."`
 	FirstReveal *string   `enum:"opening,safe,unprotected" placeholder:"RULE" help:"What the first reveal is promised: opening, safe or unprotected."`
 	NoGuess     bool      `help:"Deal a board that logic alone clears."`
+	Difficulty  *string   `enum:"easy,medium,hard" placeholder:"GRADE" help:"Deal a no-guess board that needs easy, medium or hard logic."`
 }
 
 func (f specFlags) given() bool { return f != specFlags{} }
@@ -29,6 +30,9 @@ func (f specFlags) spec() *pb.BoardSpec {
 	}
 	if f.FirstReveal != nil {
 		spec.FirstReveal = pb.FirstReveal(pb.FirstReveal_value["FIRST_REVEAL_"+strings.ToUpper(*f.FirstReveal)])
+	}
+	if f.Difficulty != nil {
+		spec.Difficulty = pb.Difficulty(pb.Difficulty_value["DIFFICULTY_"+strings.ToUpper(*f.Difficulty)])
 	}
 	if f.Start != nil {
 		spec.Start = &pb.Cell{Row: &f.Start.row, Col: &f.Start.col}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
@@ -33,14 +34,20 @@ func (c *watchCmd) Run(ctx context.Context, s *session) error {
 		if err != nil {
 			return err
 		}
-		if err := s.printEvent(event); err != nil {
+		if err := c.printEvent(s, event); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *session) printEvent(event minesweeper.Event) error {
+// printEvent shows each board with its clock as it was at that version, and the
+// latest one with its clock as it is now.
+func (c *watchCmd) printEvent(s *session, event minesweeper.Event) error {
+	at := event.Game.GetUpdateTime().AsTime()
+	if event.Kind == minesweeper.Opened && c.From == nil {
+		at = time.Now()
+	}
 	theme := s.theme()
 	switch {
 	case event.Kind == minesweeper.Disconnected:
@@ -50,10 +57,10 @@ func (s *session) printEvent(event minesweeper.Event) error {
 	case s.flags.JSON:
 		return s.printJSON(event.Message)
 	case event.Kind == minesweeper.Opened:
-		return s.print(theme.Game(event.Game))
+		return s.print(theme.Game(event.Game, at))
 	case event.Kind == minesweeper.Updated:
 		move := theme.Paint(draw.Strong, draw.Move(event.Message.GetUpdate()))
-		return s.print("\n" + move + "\n" + theme.Game(event.Game))
+		return s.print("\n" + move + "\n" + theme.Game(event.Game, at))
 	}
 	return nil
 }

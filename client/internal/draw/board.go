@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// Game draws the board with its rulers, and a status line.
-func (t Theme) Game(game *pb.Game) string {
+// Game draws the board with its rulers, and its status at the given time.
+func (t Theme) Game(game *pb.Game, now time.Time) string {
 	cell := func(_, _ int, c byte) string { return t.Cell(c) }
-	return t.ruled(game.GetBoard(), 1, cell) + t.Status(game.GetProgress()) + "\n"
+	return t.ruled(game.GetBoard(), 1, cell) + t.Status(game, now) + "\n"
 }
 
 // ruled draws a board under and beside its rulers. Each cell is as wide as given,

@@ -14,9 +14,15 @@ func IsOpen(c byte) bool { return c == 'B' || IsNumber(c) }
 // IsNumber reports whether c is an open cell that touches a mine.
 func IsNumber(c byte) bool { return '1' <= c && c <= '8' }
 
+// Position returns the request for a game's odds. With lives, play goes on past an
+// exploded mine, so the players know where it is.
+func Position(game *pb.Game) *pb.AnalyzeRequest {
+	return &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines, ExplodedAreMines: game.GetRules().GetLives() > 1}
+}
+
 // OddsCaveat returns what the odds of a game's board leave out, or "".
 func OddsCaveat(game *pb.Game) string {
-	if game.GetProgress().GetStartTime() == nil && game.GetFirstReveal() != pb.FirstReveal_FIRST_REVEAL_UNPROTECTED {
+	if game.GetStart() == nil && game.GetFirstReveal() != pb.FirstReveal_FIRST_REVEAL_UNPROTECTED {
 		return "the first reveal is safe on any cell"
 	}
 	return ""
@@ -46,7 +52,12 @@ func (c Chance) String() string {
 	case Mined:
 		return "a mine"
 	}
-	return fmt.Sprintf("%.1f %% likely to be a mine", min(max(100*c.Probability, 0.1), 99.9))
+	return percent(c.Probability) + " likely to be a mine"
+}
+
+// percent writes a probability, and never rounds it to a certainty.
+func percent(probability float64) string {
+	return fmt.Sprintf("%.1f %%", min(max(100*probability, 0.1), 99.9))
 }
 
 type place struct{ row, col int32 }
@@ -82,11 +93,11 @@ func (o *Odds) At(row, col int) Chance {
 }
 
 // Hint draws the odds on the board, and lists what is certain and what to do.
-func (t Theme) Hint(board []string, analysis *pb.AnalyzeResponse) string {
+func (t Theme) Hint(position *pb.AnalyzeRequest, analysis *pb.AnalyzeResponse) string {
 	odds := NewOdds(analysis)
 	var drawn [Mined + 1]bool
-	text := t.ruled(board, 2, func(row, col int, c byte) string {
-		if IsOpen(c) {
+	text := t.ruled(position.GetBoard(), 2, func(row, col int, c byte) string {
+		if IsOpen(c) || c == 'X' && position.GetExplodedAreMines() {
 			return " " + t.Cell(c)
 		}
 		chance := odds.At(row, col)

@@ -31,41 +31,12 @@ func Count[N int | int32](n N, thing string) string {
 	return fmt.Sprintf("%d %ss", n, thing)
 }
 
-// Status says in one line where a game stands.
-func (t Theme) Status(p *pb.Progress) string {
-	if p.GetState() == pb.State_STATE_PLAYING {
-		return fmt.Sprintf("playing: %s and %s left, version %d",
-			Count(p.GetMinesLeft(), "mine"), Count(p.GetSafeCellsLeft(), "safe cell"), p.GetVersion())
-	}
-	line := fmt.Sprintf("%s, version %d", t.Result(p), p.GetVersion())
-	if seed := p.GetSummary().GetSeed(); seed != "" {
-		line += ", seed " + Escape(seed)
-	}
-	return line
-}
-
-// Result says how a game ended, with its time and 3BV. The rate is given only
-// for a win, since any other game did not do all the work that 3BV counts.
-func (t Theme) Result(p *pb.Progress) string {
-	won, summary := p.GetState() == pb.State_STATE_WON, p.GetSummary()
-	tone := Bad
-	if won {
-		tone = Good
-	}
-	seconds := summary.GetDuration().AsDuration().Seconds()
-	line := fmt.Sprintf("%s in %.2f s", t.Paint(tone, enumWord(p.GetState().String())), seconds)
-	if summary != nil && summary.Bbbv != nil {
-		line += fmt.Sprintf(", 3BV %d", summary.GetBbbv())
-		if won && seconds > 0 {
-			line += fmt.Sprintf(", %.2f 3BV/s", float64(summary.GetBbbv())/seconds)
-		}
-	}
-	return line
-}
-
-// Move says who did what, such as "ann: flag 3,4".
+// Move says who did what, such as "ann: flag 3,4", or that the time ran out.
 func Move(update *pb.Update) string {
 	move := update.GetMove()
+	if move == nil {
+		return "the time ran out"
+	}
 	line := enumWord(move.GetAction().String())
 	if move.GetAction() != pb.Action_ACTION_RESIGN {
 		line += fmt.Sprintf(" %d,%d", move.GetRow(), move.GetCol())

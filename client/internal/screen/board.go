@@ -73,8 +73,9 @@ func (g *gameState) isOthersMove(c cell) bool {
 // the mines that have no flag yet.
 func (m *model) glyph(c cell) string {
 	shown := m.at(c)
-	if m.odds != nil && !draw.IsOpen(shown) {
-		switch verdict := m.odds.At(c.row, c.col).Verdict; {
+	if m.odds != nil && m.isHidden(c) {
+		verdict := m.odds.At(c.row, c.col).Verdict
+		switch {
 		case verdict == draw.Safe && shown != 'F':
 			return m.Theme.Shade(draw.Good, "o")
 		case verdict == draw.Safe:

@@ -50,17 +50,16 @@ func (msg eventMsg) apply(m *model) tea.Cmd {
 		m.err = msg.err
 		return tea.Quit
 	}
-	before := m.Game.GetProgress()
+	before := m.Game
 	m.Game = msg.event.Game
 	m.offline = msg.event.Kind == minesweeper.Disconnected
-	// Marks do not change the odds, so a hint outlives them.
-	if m.over() || m.Game.GetProgress().GetSafeCellsLeft() != before.GetSafeCellsLeft() {
+	if m.over() || !sameOdds(before, m.Game) {
 		m.odds = nil
 	}
-	if update := msg.event.Message.GetUpdate(); update != nil && !m.isOwnMove(update) {
+	if update := msg.event.Message.GetUpdate(); update.GetMove() != nil && !m.isOwnMove(update) {
 		m.othersMove = update
 	}
-	return tea.Batch(m.nextEvent, m.sendNext())
+	return tea.Batch(m.nextEvent, m.sendNext(), m.reviewLoss())
 }
 
 func (m *model) isOwnMove(update *pb.Update) bool {

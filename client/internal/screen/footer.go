@@ -12,7 +12,7 @@ import (
 
 // footer is the lines under the board.
 func (m *model) footer() []string {
-	return slices.Concat([]string{m.message()}, m.keys(), m.joinCommand())
+	return slices.Concat([]string{m.message()}, m.keys(), m.joinCommand(), wrap(strings.Fields(m.fatalMove), " ", m.width))
 }
 
 // message says what the player should know, then what others did.
@@ -25,7 +25,7 @@ func (m *model) message() string {
 		parts = append(parts, m.Theme.Paint(draw.Bad, "lost the server; reconnecting"))
 	case m.notice != "":
 		parts = append(parts, m.notice)
-	case m.odds != nil && !draw.IsOpen(m.at(m.cursor)):
+	case m.odds != nil && m.isHidden(m.cursor):
 		parts = append(parts, "hint: this cell is "+m.odds.At(m.cursor.row, m.cursor.col).String())
 	}
 	if m.othersMove != nil {

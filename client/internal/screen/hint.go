@@ -21,7 +21,7 @@ func (m *model) askForHint() tea.Cmd {
 		return nil
 	}
 	return func() tea.Msg {
-		analysis, err := m.Service.Analyze(m.ctx, &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines})
+		analysis, err := m.Service.Analyze(m.ctx, draw.Position(game))
 		return hintMsg{gameState: g, asked: game, analysis: analysis, err: err}
 	}
 }
@@ -31,7 +31,7 @@ func (msg hintMsg) apply(m *model) tea.Cmd {
 	switch {
 	case msg.err != nil:
 		m.showError(msg.err)
-	case m.over() || m.Game.GetProgress().GetSafeCellsLeft() != msg.asked.GetProgress().GetSafeCellsLeft():
+	case m.over() || !sameOdds(msg.asked, m.Game):
 		return m.askForHint() // cells were opened meanwhile
 	default:
 		m.odds = draw.NewOdds(msg.analysis)
@@ -40,4 +40,10 @@ func (msg hintMsg) apply(m *model) tea.Cmd {
 		}
 	}
 	return nil
+}
+
+// sameOdds reports whether only marks were made between two versions of a game.
+func sameOdds(earlier, later *pb.Game) bool {
+	a, b := earlier.GetProgress(), later.GetProgress()
+	return a.GetSafeCellsLeft() == b.GetSafeCellsLeft() && a.GetLivesLeft() == b.GetLivesLeft()
 }

@@ -39,6 +39,7 @@ type gameState struct {
 
 	odds       *draw.Odds // nil unless a hint is showing
 	othersMove *pb.Update // the latest move by someone else
+	fatalMove  string     // what the review says of the move that lost the game
 	notice     string     // escaped; stays until the next key or click
 }
 
@@ -109,5 +110,7 @@ func (g *gameState) at(c cell) byte {
 	}
 	return board[c.row][c.col]
 }
+
+func (g *gameState) isHidden(c cell) bool { return !draw.IsOpen(g.at(c)) && g.at(c) != 'X' }
 
 func (m *model) showError(err error) { m.notice = draw.Escape(m.Explain(err)) }

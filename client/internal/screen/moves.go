@@ -4,6 +4,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -77,7 +78,10 @@ func (msg playedMsg) apply(m *model) tea.Cmd {
 	m.moves.sending = false
 	if msg.err != nil {
 		m.moves.waiting = nil // they may have counted on this one
-		m.showError(msg.err)
+		// The stream is about to show how the game ended, which says it better.
+		if minesweeper.Reason(msg.err) != pb.ErrorReason_ERROR_REASON_GAME_OVER {
+			m.showError(msg.err)
+		}
 		return nil
 	}
 	m.moves.awaited = msg.reply.GetUpdate().GetProgress().GetVersion()

@@ -42,10 +42,10 @@ func (m *model) startNewGame() tea.Cmd {
 	g, game := m.gameState, m.Game
 	spec := &pb.BoardSpec{
 		Rows: new(game.GetRows()), Cols: new(game.GetCols()), Mines: new(game.GetMines()),
-		FirstReveal: game.GetFirstReveal(), NoGuess: game.GetNoGuess(),
+		FirstReveal: game.GetFirstReveal(), NoGuess: game.GetNoGuess(), Difficulty: game.GetDifficulty(),
 	}
 	return func() tea.Msg {
-		made, err := m.Service.NewGame(m.ctx, &pb.NewGameRequest{Spec: spec})
+		made, err := m.NewGame(m.ctx, &pb.NewGameRequest{Spec: spec, Rules: game.GetRules()})
 		return newGameMsg{gameState: g, made: made, err: err}
 	}
 }

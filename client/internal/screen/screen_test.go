@@ -14,6 +14,9 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -31,6 +34,8 @@ type harness struct {
 	version  int32
 	failure  error
 	analysis *pb.AnalyzeResponse
+	review   *pb.ReviewGameResponse
+	asked    proto.Message // the last request for a game or for odds
 	quit     bool
 }
 
@@ -51,7 +56,7 @@ func hidden(rows, cols int) *pb.Game {
 
 func newHarness(t *testing.T, id string, game *pb.Game) *harness {
 	h := &harness{T: t}
-	h.m = newModel(t.Context(), GameRef{ID: id, Game: game}, Options{Service: h, Player: "me", Explain: error.Error, OnNewGame: func(made *pb.NewGameResponse) error {
+	h.m = newModel(t.Context(), GameRef{ID: id, Game: game}, Options{Service: h, NewGame: h.newGame, Player: "me", Explain: error.Error, OnNewGame: func(made *pb.NewGameResponse) error {
 		h.calls = append(h.calls, "remember "+made.GetGameId())
 		return nil
 	}})
@@ -63,7 +68,8 @@ func (h *harness) Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweepe
 	return func(func(minesweeper.Event, error) bool) {}
 }
 
-func (h *harness) NewGame(_ context.Context, request *pb.NewGameRequest, _ ...grpc.CallOption) (*pb.NewGameResponse, error) {
+func (h *harness) newGame(_ context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {
+	h.asked = request
 	rows, cols := request.GetSpec().GetRows(), request.GetSpec().GetCols()
 	h.calls = append(h.calls, fmt.Sprintf("new %dx%d", rows, cols))
 	return &pb.NewGameResponse{GameId: "next", Game: hidden(int(rows), int(cols))}, h.failure
@@ -74,7 +80,12 @@ func (h *harness) Play(_ context.Context, request *pb.PlayRequest, _ ...grpc.Cal
 	return &pb.PlayResponse{Update: &pb.Update{Progress: &pb.Progress{Version: &h.version}}}, h.failure
 }
 
-func (h *harness) Analyze(context.Context, *pb.AnalyzeRequest, ...grpc.CallOption) (*pb.AnalyzeResponse, error) {
+func (h *harness) ReviewGame(context.Context, *pb.ReviewGameRequest, ...grpc.CallOption) (*pb.ReviewGameResponse, error) {
+	return h.review, h.failure
+}
+
+func (h *harness) Analyze(_ context.Context, request *pb.AnalyzeRequest, _ ...grpc.CallOption) (*pb.AnalyzeResponse, error) {
+	h.asked = request
 	return h.analysis, h.failure
 }
 
@@ -288,6 +299,53 @@ func TestAHintLastsUntilACellOpens(t *testing.T) {
 	h.stream(minesweeper.Updated, gameOf(1, "11EE"))
 	h.shows("| 1 1 #[#]|")
 	h.lacks("hint:")
+}
+
+func TestAGameWithRules(t *testing.T) {
+	withRules := func(version, lives int32, row string) *pb.Game {
+		game := gameOf(version, row)
+		game.Rules = &pb.Rules{Lives: 3, TimeLimit: durationpb.New(90 * time.Second)}
+		game.Difficulty = pb.Difficulty_DIFFICULTY_HARD
+		game.Progress.LivesLeft, game.Progress.SafeCellsLeft = &lives, new(int32(1))
+		return game
+	}
+	h := newHarness(t, "game", withRules(1, 2, "X2EE"))
+	h.m.Game.Progress.StartTime = timestamppb.New(h.m.now.Add(-65 * time.Second))
+	h.shows(" 2 mines left   2 lives   0:25 to go   at 0,2")
+
+	h.analysis = &pb.AnalyzeResponse{Safe: []*pb.Cell{{Col: new(int32(3))}}, CertainMines: []*pb.Cell{{}, {Col: new(int32(2))}}}
+	h.press("i")
+	h.shows("| X 2[*]o |")
+	if !h.asked.(*pb.AnalyzeRequest).GetExplodedAreMines() {
+		t.Error("the hint ignores the exploded mine")
+	}
+	h.stream(minesweeper.Updated, withRules(2, 1, "X2XE"))
+	h.shows("| X 2[X]# |")
+	h.shows("1 life ")
+
+	h.press("ny")
+	request := h.asked.(*pb.NewGameRequest)
+	if request.GetRules().GetLives() != 3 || request.GetSpec().GetDifficulty() != pb.Difficulty_DIFFICULTY_HARD {
+		t.Errorf("the next game is %v, want the same rules and difficulty", request)
+	}
+}
+
+func TestTheLastLineJudgesTheFatalMove(t *testing.T) {
+	lose := func(review *pb.ReviewGameResponse, failure error) *harness {
+		h := newHarness(t, "game", hidden(1, 2))
+		h.review, h.failure = review, failure
+		lost := gameOf(1, "XE")
+		lost.Progress.State = pb.State_STATE_LOST
+		h.stream(minesweeper.Updated, lost)
+		return h
+	}
+	guess := &pb.Guess{Version: new(int32(1)), Exploded: true, MineProbability: new(0.5)}
+	h := lose(&pb.ReviewGameResponse{Guesses: []*pb.Guess{guess}}, nil)
+	if !strings.HasSuffix(h.screen(), "\n the fatal move was a needless guess (risk 50.0 %; another cell was safe)\n") {
+		t.Errorf("the last line does not judge the move:\n%s", h.screen())
+	}
+	lose(nil, status.Error(codes.Unimplemented, "old")).lacks("old")
+	lose(nil, status.Error(codes.Internal, "broken")).shows("broken")
 }
 
 func TestAnExpertBoardFits80x24(t *testing.T) {

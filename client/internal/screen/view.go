@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
@@ -25,12 +24,12 @@ func (m *model) header() string {
 	if m.over() {
 		return " " + m.Theme.Result(progress)
 	}
-	var elapsed time.Duration
-	if start := progress.GetStartTime(); start != nil {
-		elapsed = max(m.now.Sub(start.AsTime()), 0) // the server's clock may be ahead
+	parts := []string{m.Theme.Paint(draw.Strong, draw.Count(progress.GetMinesLeft(), "mine")) + " left"}
+	if progress.LivesLeft != nil {
+		parts = append(parts, m.Theme.Paint(draw.Strong, draw.Lives(progress)))
 	}
-	return fmt.Sprintf(" %s left   %s   %s",
-		m.Theme.Paint(draw.Strong, draw.Count(progress.GetMinesLeft(), "mine")),
-		m.Theme.Paint(draw.Strong, fmt.Sprintf("%d:%02d", elapsed/time.Minute, elapsed%time.Minute/time.Second)),
+	parts = append(parts,
+		m.Theme.Paint(draw.Strong, draw.Clock(m.Game, m.now)),
 		m.Theme.Paint(draw.Faint, fmt.Sprintf("at %d,%d", m.cursor.row, m.cursor.col)))
+	return " " + strings.Join(parts, "   ")
 }

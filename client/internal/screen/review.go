@@ -1,0 +1,38 @@
+package screen
+
+import (
+	tea "charm.land/bubbletea/v2"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/minesweeper/minesweeper/client/internal/draw"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+)
+
+type reviewMsg struct {
+	*gameState
+	review *pb.ReviewGameResponse
+	err    error
+}
+
+// reviewLoss asks what the fatal move risked, if a mine has ended the game.
+func (m *model) reviewLoss() tea.Cmd {
+	progress := m.Game.GetProgress()
+	if progress.GetState() != pb.State_STATE_LOST || progress.GetSummary().GetTimedOut() {
+		return nil
+	}
+	g, request := m.gameState, &pb.ReviewGameRequest{GameId: m.ID}
+	return func() tea.Msg {
+		review, err := m.Service.ReviewGame(m.ctx, request)
+		return reviewMsg{gameState: g, review: review, err: err}
+	}
+}
+
+func (msg reviewMsg) apply(m *model) tea.Cmd {
+	// An older server has no reviews, and the player did not ask for this one.
+	if msg.err != nil && status.Code(msg.err) != codes.Unimplemented {
+		m.showError(msg.err)
+	}
+	m.fatalMove = draw.FatalMove(m.Game, msg.review)
+	return nil
+}
