@@ -16,6 +16,11 @@ const (
 	dealSteps = 100_000_000
 	maxPasses = 20_000 // refuses a small hopeless board sooner
 
+	// A pass at a hard board counts layouts only this often, each time with at
+	// most countSteps, so that large boards take little more than a medium one.
+	countsPerPass = 32
+	countSteps    = 2_000_000
+
 	stepsPerCell   = 20 // to decide one cell and open it
 	stepsPerRepair = 64
 	stepsPerDraw   = 4
@@ -29,18 +34,32 @@ const (
 // The error is an [*engine.FieldError] for a spec or start that allows no
 // opening, or matches [ErrTooHard] or the error of ctx.
 func DealNoGuess(ctx context.Context, spec engine.Spec, start engine.Cell) (layout []string, err error) {
-	if err := checkDeal(spec, start); err != nil {
+	return DealGraded(ctx, spec, start, AnyDifficulty)
+}
+
+// DealGraded is [DealNoGuess] for a board to which [Grade] gives exactly the
+// difficulty asked for. If it finds none, the error matches [ErrTooHard].
+func DealGraded(ctx context.Context, spec engine.Spec, start engine.Cell, difficulty Difficulty) (layout []string, err error) {
+	if err := cmp.Or(checkDeal(spec, start), checkRange("difficulty", int(difficulty), int(Hard))); err != nil {
 		return nil, err
 	}
-	d := newDealer(spec, start, newBudget(ctx, dealSteps))
-	switch err := d.deal(); {
-	case errors.Is(err, ErrTooHard):
-		return nil, fmt.Errorf("%w: found no board of %d x %d with %d mines that needs no guess; try fewer mines",
-			err, spec.Rows, spec.Cols, spec.Mines)
-	case err != nil:
+	d := newDealer(spec, start, difficulty, newBudget(ctx, dealSteps))
+	err = d.deal()
+	if errors.Is(err, ErrTooHard) {
+		return nil, noBoardError(spec, difficulty)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return d.layout(), nil
+}
+
+func noBoardError(spec engine.Spec, difficulty Difficulty) error {
+	size := fmt.Sprintf("%d x %d with %d mines", spec.Rows, spec.Cols, spec.Mines)
+	if difficulty == AnyDifficulty {
+		return fmt.Errorf("%w: found no board of %s that needs no guess; try fewer mines", ErrTooHard, size)
+	}
+	return fmt.Errorf("%w: found no %v board of %s; try another difficulty, size or number of mines", ErrTooHard, difficulty, size)
 }
 
 func checkDeal(spec engine.Spec, start engine.Cell) error {
@@ -59,58 +78,120 @@ func checkDeal(spec engine.Spec, start engine.Cell) error {
 	case spec.Rows*spec.Cols > MaxCells:
 		return &engine.FieldError{Field: "rows", Problem: tooLarge(spec.Rows, spec.Cols)}
 	}
-	return cmp.Or(checkRange("start.row", start.Row, spec.Rows-1), checkRange("start.col", start.Col, spec.Cols-1))
+	return checkStart(start, spec.Rows, spec.Cols)
+}
+
+func checkStart(start engine.Cell, rows, cols int) error {
+	return cmp.Or(checkRange("start.row", start.Row, rows-1), checkRange("start.col", start.Col, cols-1))
 }
 
 func needsOpening(promise string) error {
 	return &engine.FieldError{Field: "first_reveal", Problem: promise + " does not suit a no-guess board, which needs opening"}
 }
 
-// A dealer plays a layout by deduction and changes it wherever play sticks. The
-// player's side is a position, which learns only the numbers that it opens.
+// A dealer plays a layout with the logic that its difficulty allows, and
+// changes the layout wherever play sticks.
 type dealer struct {
-	known  *position
-	budget *budget
-	rng    *rand.Rand
+	player
+	difficulty Difficulty
+	budget     *budget
+	rng        *rand.Rand
 
-	start   int
-	mines   int
-	mined   []bool
-	numbers []int8 // the mines around each cell
+	start int
+	mines int
+	mined []bool
 
 	// movable is every cell outside the opening. Those past maybeUndecided are
 	// known to be decided in this pass.
 	movable        []int
 	maybeUndecided int
 
-	passes int
-	unpaid int // steps taken and not yet charged to the budget
+	failedPasses int // since the mines were last scattered
+	unpaid       int // steps taken and not yet charged to the budget
 }
 
-// newDealer starts from a uniform layout with an opening at start.
-func newDealer(spec engine.Spec, start engine.Cell, b *budget) *dealer {
-	key := sha256.Sum256(fmt.Appendf(nil, "no-guess %d %d %d %d %d %s",
-		spec.Rows, spec.Cols, spec.Mines, start.Row, start.Col, spec.Seed))
+func newDealer(spec engine.Spec, start engine.Cell, difficulty Difficulty, b *budget) *dealer {
+	// Each grade has its own stream, so one seed's easy board tells nothing of its hard one.
+	stream := "no-guess"
+	if difficulty != AnyDifficulty {
+		stream = difficulty.String()
+	}
+	key := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %d %d %d %s",
+		stream, spec.Rows, spec.Cols, spec.Mines, start.Row, start.Col, spec.Seed))
 	g := newGrid(spec.Rows, spec.Cols)
 	d := &dealer{
-		known:   newPosition(g, spec.Mines),
-		budget:  b,
-		rng:     rand.New(rand.NewChaCha8(key)),
-		start:   g.index(start.Row, start.Col),
-		mines:   spec.Mines,
-		mined:   make([]bool, g.size()),
-		numbers: make([]int8, g.size()),
-		movable: make([]int, 0, g.rows*g.cols),
+		player:     newPlayer(g, spec.Mines),
+		difficulty: difficulty,
+		budget:     b,
+		rng:        rand.New(rand.NewChaCha8(key)),
+		start:      g.index(start.Row, start.Col),
+		mines:      spec.Mines,
+		mined:      make([]bool, g.size()),
+		movable:    make([]int, 0, g.rows*g.cols),
 	}
 	for i := range g.all() {
 		if !g.touches(i, d.start) {
 			d.movable = append(d.movable, i)
 		}
 	}
-	for k := range d.mines {
-		d.flip(d.draw(d.movable[k:]))
-	}
 	return d
+}
+
+// deal plays passes until one needs no repair, which proves the layout and
+// grades it. If it has come out too easy, deal starts again with a new one.
+func (d *dealer) deal() error {
+	d.scatter(0)
+	for passes := range maxPasses {
+		proved, err := d.pass()
+		switch {
+		case err != nil:
+			return err
+		case !proved:
+			d.failedPasses++
+		case d.needed >= d.difficulty:
+			return nil
+		default:
+			// Sparse mines seldom meet to make a hard spot, so the longer the
+			// search takes, the more of them are put side by side.
+			percentSpent := max(passes/(maxPasses/100), (dealSteps-d.budget.left)/(dealSteps/100))
+			d.scatter(d.mines * min(8*percentSpent, 90) / 100)
+		}
+	}
+	return ErrTooHard
+}
+
+// scatter lays the mines afresh outside the opening. It puts up to clustered of
+// them within two cells of an earlier mine, and the others uniformly.
+func (d *dealer) scatter(clustered int) {
+	clear(d.mined)
+	clear(d.numbers)
+	d.known.reset(d.mines) // so that flip finds no clue to correct
+	d.failedPasses = 0
+	placed := make([]int, 0, d.mines)
+	for drawn := 0; len(placed) < d.mines; {
+		var i int
+		if len(placed) > 0 && len(placed) >= d.mines-clustered {
+			i = d.near(placed[d.rng.IntN(len(placed))])
+		}
+		for !d.isFree(i) {
+			i = d.draw(d.movable[drawn:])
+			drawn++
+		}
+		d.flip(i)
+		placed = append(placed, i)
+	}
+}
+
+// near returns a random place within two cells of cell i, perhaps in the frame.
+func (d *dealer) near(i int) int {
+	d.unpaid += 3 * stepsPerDraw
+	row, col := d.rng.IntN(2*margin+1)-margin, d.rng.IntN(2*margin+1)-margin
+	return i + row*d.known.stride + col
+}
+
+// isFree reports whether place i is a cell outside the opening with no mine.
+func (d *dealer) isFree(i int) bool {
+	return d.known.cells[i].fact != offBoard && !d.mined[i] && !d.known.touches(i, d.start)
 }
 
 // draw moves a random one of cells to the front, and returns it.
@@ -119,16 +200,6 @@ func (d *dealer) draw(cells []int) int {
 	k := d.rng.IntN(len(cells))
 	cells[0], cells[k] = cells[k], cells[0]
 	return cells[0]
-}
-
-// deal plays passes until one needs no repair, which proves the layout.
-func (d *dealer) deal() error {
-	for ; d.passes < maxPasses; d.passes++ {
-		if proved, err := d.pass(); proved || err != nil {
-			return err
-		}
-	}
-	return ErrTooHard
 }
 
 // pass plays the layout from its start, and reports whether it cleared it as it
@@ -140,8 +211,14 @@ func (d *dealer) pass() (proved bool, err error) {
 	}
 	p.reset(d.mines)
 	p.markSafe(d.start)
+	d.needed = Easy
 	d.maybeUndecided = len(d.movable)
-	for proved = true; !d.play(); proved = false {
+	proved = true
+	for stuck := 0; !d.playAndCharge(); stuck++ {
+		if d.difficulty == Hard && stuck < countsPerPass && d.tryCounting() {
+			continue
+		}
+		proved = false
 		intact := d.repair()
 		if err := d.pay(stepsPerRepair); err != nil || !intact {
 			return false, err
@@ -150,28 +227,25 @@ func (d *dealer) pass() (proved bool, err error) {
 	return proved, nil
 }
 
+func (d *dealer) playAndCharge() (won bool) {
+	before := d.known.undecided
+	won = d.play(d.difficulty)
+	d.unpaid += stepsPerCell * (before - d.known.undecided)
+	return won
+}
+
+// tryCounting reports whether counting proves a cell safe. A count that fails
+// proves nothing; if the context has ended, the next payment finds that out.
+func (d *dealer) tryCounting() bool {
+	b := newBudget(d.budget.ctx, countSteps)
+	found, err := d.findSafeByCounting(b)
+	d.unpaid += countSteps - b.left
+	return err == nil && found
+}
+
 func (d *dealer) pay(steps int) error {
 	steps, d.unpaid = steps+d.unpaid, 0
 	return d.budget.spend(steps)
-}
-
-// play opens every cell that deduction proves safe. It reports whether that
-// wins, as it does once the mine total settles all the cells that are left. The
-// numbers come from a layout, so deduction cannot find them broken.
-func (d *dealer) play() (won bool) {
-	p := d.known
-	before := p.undecided
-	for {
-		for len(p.safe) > 0 {
-			i := pop(&p.safe)
-			p.show(i, int(d.numbers[i]))
-			p.deduceSingles()
-		}
-		if p.deduce(); len(p.safe) == 0 {
-			d.unpaid += stepsPerCell * (before - p.undecided)
-			return p.mines == 0 || p.mines == p.undecided
-		}
-	}
 }
 
 func (d *dealer) layout() []string {

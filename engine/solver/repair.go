@@ -10,7 +10,8 @@ const cluesPerRepair = 6
 //
 // They do if it moves mines only among undecided cells. The single rule decides
 // all of a clue's cells, so the clue cannot change later. The pair rule leaves
-// undecided only cells that both clues touch, so both change alike.
+// undecided only cells that both clues touch, so both change alike. What counting
+// proved may no longer follow, but it is still true, and the next pass checks it.
 func (d *dealer) repair() (intact bool) {
 	f, ok := d.chooseFix()
 	if !ok {
@@ -83,7 +84,7 @@ func (d *dealer) crowded() bool {
 	const passesToDouble = 64
 	p := d.known
 	return int64(p.mines)*int64(p.rows*p.cols)*passesToDouble >
-		int64(d.mines)*int64(p.undecided)*int64(passesToDouble+d.passes)
+		int64(d.mines)*int64(p.undecided)*int64(passesToDouble+d.failedPasses)
 }
 
 // fitsUndecided reports whether the undecided cells hold enough partners for f.
