@@ -28,6 +28,7 @@ var promises = map[string]func(*testing.T, servertest.Client){
 	"the largest board":           largestBoard,
 	"Analyze":                     analyze,
 	"no_guess":                    noGuess,
+	"difficulty":                  difficulty,
 	"bad requests change no game": badRequests,
 }
 

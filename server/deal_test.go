@@ -10,6 +10,8 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
@@ -128,6 +130,11 @@ func analyze(t *testing.T, c servertest.Client) {
 	odds, err = c.Analyze(t.Context(), &pb.AnalyzeRequest{Board: []string{"1E"}, Mines: new(int32(1))})
 	must(t, err)
 	wantSame(t, "the odds with only a mine left", odds, &pb.AnalyzeResponse{CertainMines: []*pb.Cell{cell(0, 1)}, Frontier: odds.Frontier})
+
+	odds, err = c.Analyze(t.Context(), &pb.AnalyzeRequest{Board: []string{"X1E"}, Mines: new(int32(1)), ExplodedAreMines: true})
+	must(t, err)
+	wantSame(t, "the odds beside an exploded mine", odds,
+		&pb.AnalyzeResponse{Safe: []*pb.Cell{cell(0, 2)}, CertainMines: []*pb.Cell{cell(0, 0)}, Frontier: odds.Frontier, Suggestion: odds.Suggestion})
 	wantVerdict(t, errOf(c.Analyze(t.Context(), &pb.AnalyzeRequest{Board: []string{"2E"}, Mines: new(int32(1))})), "InvalidArgument IMPOSSIBLE_POSITION")
 }
 
@@ -150,4 +157,29 @@ func noGuess(t *testing.T, c servertest.Client) {
 	hopeless := size(2, 8, 1) // no number tells the two cells of a column apart
 	hopeless.NoGuess, hopeless.Start = true, cell(0, 0)
 	wantVerdict(t, errOf(c.NewGame(t.Context(), &pb.NewGameRequest{Spec: hopeless})), "ResourceExhausted TOO_HARD")
+}
+
+func difficulty(t *testing.T, c servertest.Client) {
+	for asked, want := range map[pb.Difficulty]solver.Difficulty{
+		pb.Difficulty_DIFFICULTY_EASY:   solver.Easy,
+		pb.Difficulty_DIFFICULTY_MEDIUM: solver.Medium,
+		pb.Difficulty_DIFFICULTY_HARD:   solver.Hard,
+	} {
+		spec := &pb.BoardSpec{Preset: pb.Preset_PRESET_INTERMEDIATE, Difficulty: asked, Seed: "graded"}
+		board, err := c.GenerateBoard(t.Context(), &pb.GenerateBoardRequest{Spec: spec})
+		must(t, err)
+		grade, err := solver.Grade(t.Context(), board.Layout, engine.Cell{Row: 8, Col: 8})
+		must(t, err)
+		wantEqual(t, "the grade", grade, want)
+
+		id := c.New(&pb.NewGameRequest{Spec: spec}).GameId
+		c.Move(id, "resign")
+		game := c.Get(id)
+		wantEqual(t, "the game", fmt.Sprint(game.Difficulty, game.NoGuess, game.FirstReveal), asked.String()+" true FIRST_REVEAL_OPENING")
+		wantEqual(t, "the mines", minesOf(game.Board), minesOf(board.Solution))
+	}
+
+	empty := size(5, 5, 0)
+	empty.Difficulty = pb.Difficulty_DIFFICULTY_MEDIUM
+	wantVerdict(t, errOf(c.NewGame(t.Context(), &pb.NewGameRequest{Spec: empty})), "ResourceExhausted TOO_HARD")
 }

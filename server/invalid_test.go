@@ -42,6 +42,10 @@ var badSpecs = []badRequest{
 	bad(`spec {start {row: 0 col: 0} first_reveal: FIRST_REVEAL_UNPROTECTED}`, "spec.first_reveal", "start"),
 	bad(`spec {no_guess: true first_reveal: FIRST_REVEAL_SAFE}`, "spec.first_reveal", "no_guess"),
 	bad(`spec {no_guess: true rows: 257 cols: 256 mines: 1}`, "spec", "65792", "65536"),
+	bad(`spec {difficulty: 4}`, "spec.difficulty", "4", "DIFFICULTY_HARD"),
+	bad(`spec {difficulty: 257}`, "spec.difficulty", "257"),
+	bad(`spec {difficulty: DIFFICULTY_EASY first_reveal: FIRST_REVEAL_SAFE}`, "spec.first_reveal", "difficulty"),
+	bad(`spec {difficulty: DIFFICULTY_HARD rows: 257 cols: 256 mines: 1}`, "spec", "65792", "65536"),
 	bad(`spec {seed: "`+strings.Repeat("s", 257)+`"}`, "spec.seed", "257", "256"),
 }
 

@@ -45,6 +45,7 @@ func gameProto(view *games.View) *pb.Game {
 		Board:       view.Board,
 		Progress:    progressProto(&view.Progress),
 		NoGuess:     view.NoGuess,
+		Difficulty:  pb.Difficulty(view.Difficulty),
 		CreateTime:  timestamppb.New(view.Created),
 		FirstReveal: pb.FirstReveal(view.FirstReveal),
 		Start:       cellProto(view.Start),

@@ -74,7 +74,7 @@ func (s *service) deal(ctx context.Context, header *store.Header) (*engine.Game,
 		return nil, err
 	}
 	defer s.solvers.release()
-	layout, err := solver.DealNoGuess(ctx, header.Spec, start)
+	layout, err := solver.DealGraded(ctx, header.Spec, start, header.Difficulty)
 	if err != nil {
 		return nil, within("spec", err)
 	}

@@ -23,7 +23,7 @@ func (s *service) parseSpec(spec *pb.BoardSpec, cellLimit int) (header store.Hea
 	if header.Spec.Seed = spec.Seed; spec.Seed == "" {
 		header.Spec.Seed, header.SecretSeed = rand.Text(), true
 	}
-	if spec.NoGuess {
+	if header.NoGuess {
 		cellLimit = solver.MaxCells
 	}
 	return header, s.checkCells("spec", header.Spec.Rows, header.Spec.Cols, cellLimit)
@@ -56,18 +56,24 @@ func parseSize(spec *pb.BoardSpec) (engine.Spec, error) {
 	return engine.Spec{Rows: int(*spec.Rows), Cols: int(*spec.Cols), Mines: int(*spec.Mines)}, nil
 }
 
-// parseRule reads first_reveal, no_guess and start, which constrain one another.
+// parseRule reads first_reveal, no_guess, difficulty and start, which constrain one another.
 func parseRule(spec *pb.BoardSpec, header *store.Header) error {
+	graded := spec.Difficulty != pb.Difficulty_DIFFICULTY_UNSPECIFIED
 	switch rule := spec.FirstReveal; {
+	case pb.Difficulty_name[int32(spec.Difficulty)] == "":
+		return invalid("difficulty", fmt.Sprintf("%d is unknown; use DIFFICULTY_EASY, DIFFICULTY_MEDIUM or DIFFICULTY_HARD", spec.Difficulty))
 	case pb.FirstReveal_name[int32(rule)] == "":
 		return invalid("first_reveal", fmt.Sprintf("%d is unknown; use FIRST_REVEAL_OPENING, FIRST_REVEAL_SAFE or FIRST_REVEAL_UNPROTECTED", rule))
 	case spec.NoGuess && rule > pb.FirstReveal_FIRST_REVEAL_OPENING:
 		return invalid("first_reveal", fmt.Sprintf("%v cannot go with no_guess; use FIRST_REVEAL_OPENING", rule))
+	case graded && rule > pb.FirstReveal_FIRST_REVEAL_OPENING:
+		return invalid("first_reveal", fmt.Sprintf("%v cannot go with difficulty; use FIRST_REVEAL_OPENING", rule))
 	case spec.Start != nil && rule == pb.FirstReveal_FIRST_REVEAL_UNPROTECTED:
 		return invalid("first_reveal", fmt.Sprintf("%v cannot go with start; use FIRST_REVEAL_OPENING or FIRST_REVEAL_SAFE", rule))
 	}
 	header.Spec.FirstReveal = engine.FirstReveal(spec.FirstReveal)
-	if spec.NoGuess {
+	header.Difficulty = solver.Difficulty(spec.Difficulty)
+	if spec.NoGuess || graded {
 		header.NoGuess, header.Spec.FirstReveal, header.Start = true, engine.FirstRevealOpening, centre(header.Spec)
 	}
 	if spec.Start == nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,7 +13,8 @@ import (
 )
 
 // BenchmarkNoGuess deals one board at a time through GenerateBoard, and with Simon
-// Tatham's Mines if Debian's sgt-puzzles is installed.
+// Tatham's Mines if Debian's sgt-puzzles is installed. The expert size is also dealt in
+// each grade, against Tatham's boards, which have none.
 func BenchmarkNoGuess(b *testing.B) {
 	tatham, err := exec.LookPath("sgt-mines")
 	if err != nil {
@@ -21,7 +23,14 @@ func BenchmarkNoGuess(b *testing.B) {
 	for _, size := range []struct {
 		rows, cols, mines int32
 		boards            int
-	}{{16, 30, 99, 300}, {16, 30, 170, 50}, {100, 100, 2000, 10}} {
+		grades            []pb.Difficulty
+	}{
+		{rows: 16, cols: 30, mines: 99, boards: 300, grades: []pb.Difficulty{
+			pb.Difficulty_DIFFICULTY_EASY, pb.Difficulty_DIFFICULTY_MEDIUM, pb.Difficulty_DIFFICULTY_HARD,
+		}},
+		{rows: 16, cols: 30, mines: 170, boards: 50},
+		{rows: 100, cols: 100, mines: 2000, boards: 10},
+	} {
 		name := fmt.Sprintf("%dx%dn%d", size.cols, size.rows, size.mines)
 		b.Run(name, func(b *testing.B) {
 			timed := func(name string, deal func()) contender {
@@ -32,20 +41,29 @@ func BenchmarkNoGuess(b *testing.B) {
 				}}
 			}
 			c := servertest.Connect(b, servertest.Start(b).Addr)
-			request := &pb.GenerateBoardRequest{Spec: &pb.BoardSpec{Rows: &size.rows, Cols: &size.cols, Mines: &size.mines, NoGuess: true}}
-			ours := timed("service", func() {
-				for range size.boards {
-					_, err := c.GenerateBoard(b.Context(), request)
-					servertest.Must(b, err)
-				}
-			})
+			service := func(name string, grade pb.Difficulty) contender {
+				spec := &pb.BoardSpec{Rows: &size.rows, Cols: &size.cols, Mines: &size.mines, NoGuess: true, Difficulty: grade}
+				return timed(name, func() {
+					for range size.boards {
+						_, err := c.GenerateBoard(b.Context(), &pb.GenerateBoardRequest{Spec: spec})
+						servertest.Must(b, err)
+					}
+				})
+			}
+			ours := []contender{service("service", pb.Difficulty_DIFFICULTY_UNSPECIFIED)}
+			for _, grade := range size.grades {
+				ours = append(ours, service(strings.ToLower(strings.TrimPrefix(grade.String(), "DIFFICULTY_")), grade))
+			}
 			if tatham == "" {
-				compare(b, "boards/s", ours)
+				compare(b, "boards/s", ours...)
 				return
 			}
-			compare(b, "boards/s", ours, timed("tatham", func() {
+			ratio := compare(b, "boards/s", append(ours, timed("tatham", func() {
 				servertest.Must(b, exec.Command(tatham, "--generate", strconv.Itoa(size.boards), name).Run())
-			}))("service", "tatham")
+			}))...)
+			for _, contender := range ours {
+				ratio(contender.name, "tatham")
+			}
 		})
 	}
 }
