@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
+	"runtime"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -13,22 +15,28 @@ import (
 
 type serveCommand struct {
 	Listen       string        `default:"127.0.0.1:50051" help:"The gRPC address."`
+	HTTPListen   string        `name:"http-listen" placeholder:"ADDRESS" help:"Also serve the Connect protocol and gRPC-Web on this address."`
 	Store        string        `default:"minesweeper-data" help:"Where games are kept: a folder, memory, or a postgres:// URL."`
 	MaxStoreSize *byteSize     `placeholder:"SIZE" help:"The embedded store's size past which new games are refused. Default: none, or 1GiB for memory."`
 	Retention    time.Duration `default:"720h" help:"How long a new game lives after its last move; 0 keeps games for good."`
 
-	MaxCells    int      `default:"1000000" help:"The largest board."`
-	CacheSize   byteSize `default:"256MiB" help:"Memory for live games."`
-	MaxWatchers int      `default:"50000" help:"The most open streams."`
-	MaxInflight int      `default:"4096" help:"The most unary calls under way."`
+	CallMemory     *byteSize `placeholder:"SIZE" help:"Memory for all requests, replies, replays and solves. Default: 192MiB, or 24MiB a core if that is more."`
+	MaxConnections int       `default:"50000" help:"The most open connections."`
+	MaxCells       int       `default:"1000000" help:"The largest board."`
+	CacheSize      byteSize  `default:"256MiB" help:"Memory for live games."`
+	MaxWatchers    int       `default:"50000" help:"The most open streams."`
+	MaxInflight    int       `default:"4096" help:"The most unary calls under way."`
 
-	TLSCert     string `name:"tls-cert" placeholder:"FILE" help:"The server's certificate, in PEM. Turns TLS on."`
-	TLSKey      string `name:"tls-key" placeholder:"FILE" help:"The certificate's private key."`
-	TLSClientCA string `name:"tls-client-ca" placeholder:"FILE" help:"Accept only clients with a certificate from these authorities."`
-	TokenFile   string `placeholder:"FILE" help:"Accept only calls with one of these bearer tokens, one a line."`
+	TLSCert     string   `name:"tls-cert" placeholder:"FILE" help:"The server's certificate, in PEM. Turns TLS on."`
+	TLSKey      string   `name:"tls-key" placeholder:"FILE" help:"The certificate's private key."`
+	TLSClientCA string   `name:"tls-client-ca" placeholder:"FILE" help:"Accept only clients with a certificate from these authorities."`
+	TokenFile   string   `placeholder:"FILE" help:"Accept only calls with one of these bearer tokens, one a line."`
+	PublicPlay  bool     `help:"Let Reveal, Play, GetGame, Watch and ReviewGame through without a token."`
+	CORSOrigin  []string `name:"cors-origin" placeholder:"ORIGIN" help:"Let pages from this origin, such as https://example.com, call over HTTP. Repeatable."`
 
-	MetricsListen   string        `placeholder:"ADDRESS" help:"Serve Prometheus metrics at /metrics on this HTTP address."`
-	ShutdownTimeout time.Duration `default:"10s" help:"The deadline for a graceful stop."`
+	MetricsListen    string        `placeholder:"ADDRESS" help:"Serve /metrics, /healthz and /readyz on this HTTP address."`
+	MaxConnectionAge time.Duration `placeholder:"DURATION" help:"Ask callers to connect anew after this time, so that new replicas get traffic."`
+	ShutdownTimeout  time.Duration `default:"10s" help:"The deadline for a graceful stop."`
 }
 
 // Validate is called by kong.
@@ -44,6 +52,14 @@ func (c *serveCommand) Validate() error {
 		return fmt.Errorf("--max-watchers is %d; give 1 or more", c.MaxWatchers)
 	case c.MaxInflight < 1:
 		return fmt.Errorf("--max-inflight is %d; give 1 or more", c.MaxInflight)
+	case c.MaxConnections < 1:
+		return fmt.Errorf("--max-connections is %d; give 1 or more", c.MaxConnections)
+	case c.callMemory() < minCallMemory:
+		return fmt.Errorf("--call-memory is %d bytes; give %s or more", c.callMemory(), humanize.IBytes(minCallMemory))
+	case c.MaxConnectionAge < 0:
+		return fmt.Errorf("--max-connection-age is %v; give 0 or more", c.MaxConnectionAge)
+	case len(c.CORSOrigin) > 0 && c.HTTPListen == "":
+		return errors.New("--cors-origin needs --http-listen")
 	case c.ShutdownTimeout <= 0:
 		return fmt.Errorf("--shutdown-timeout is %v; give more than 0", c.ShutdownTimeout)
 	case (c.TLSCert == "") != (c.TLSKey == ""):
@@ -51,7 +67,25 @@ func (c *serveCommand) Validate() error {
 	case c.TLSClientCA != "" && c.TLSCert == "":
 		return errors.New("--tls-client-ca needs --tls-cert and --tls-key")
 	}
+	for _, origin := range c.CORSOrigin {
+		if !originPattern.MatchString(origin) {
+			return fmt.Errorf("--cors-origin is %q; give a scheme and a host, perhaps with a port, but no path or last slash", origin)
+		}
+	}
 	return nil
+}
+
+// originPattern matches what a browser sends as its Origin, or * for any.
+var originPattern = regexp.MustCompile(`^(\*|null|[a-zA-Z][a-zA-Z0-9+.-]*://[^/?#@\s]+)$`)
+
+// minCallMemory leaves room for a few of the largest requests and replies.
+const minCallMemory = 16 << 20
+
+func (c *serveCommand) callMemory() int {
+	if c.CallMemory != nil {
+		return int(*c.CallMemory)
+	}
+	return max(192<<20, runtime.GOMAXPROCS(0)*24<<20)
 }
 
 // A byteSize is written as 1000, 64KB or 256MiB.

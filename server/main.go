@@ -14,7 +14,10 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-const program = "minesweeper-server"
+const (
+	program   = "minesweeper-server"
+	envPrefix = "MINESWEEPER_SERVER"
+)
 
 type commandLine struct {
 	Serve        serveCommand   `cmd:"" default:"withargs" help:"Serve games. This is the default."`
@@ -26,12 +29,14 @@ type commandLine struct {
 }
 
 func main() {
+	unsetEmptyVariables()
+	signal.Ignore(syscall.SIGHUP) // files are reloaded without being asked
 	var line commandLine
 	parser := kong.Must(&line,
 		kong.Name(program),
 		kong.Description("Minesweeper as a gRPC service."),
 		kong.Help(helpWithServeFlags),
-		kong.DefaultEnvars("MINESWEEPER_SERVER"),
+		kong.DefaultEnvars(envPrefix),
 		kong.Vars{"version": program + " " + version()},
 	)
 	command, err := parser.Parse(os.Args[1:])
@@ -43,6 +48,16 @@ func main() {
 	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(line.logger()); err != nil {
 		exit(1, err)
+	}
+}
+
+// unsetEmptyVariables makes a flag's empty variable, as templates leave them, count as unset.
+func unsetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if value == "" && strings.HasPrefix(name, envPrefix+"_") {
+			_ = os.Unsetenv(name) // it fails only for a malformed name
+		}
 	}
 }
 

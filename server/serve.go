@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"time"
 
-	"github.com/minesweeper/minesweeper/server/internal/access"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/api"
 	"github.com/minesweeper/minesweeper/server/internal/budget"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/telemetry"
+	"github.com/minesweeper/minesweeper/server/internal/transport"
 	"github.com/minesweeper/minesweeper/server/internal/tuning"
 )
 
@@ -26,7 +26,7 @@ const joiningBudget, followingBudget = 64 << 20, 32 << 20
 func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	tuning.Collector()
 	stopped := make(chan error, 1)
-	go func() { stopped <- c.serve(ctx, log, c.ShutdownTimeout*3/4) }()
+	go func() { stopped <- c.serve(ctx, log, c.ShutdownTimeout/4*3) }()
 	select {
 	case err := <-stopped:
 		return err
@@ -36,7 +36,7 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	select {
 	case err := <-stopped:
 		return err
-	case <-time.After(c.ShutdownTimeout * 9 / 10):
+	case <-time.After(c.ShutdownTimeout / 10 * 9):
 		log.Warn("stopping at the deadline, with some things still open")
 		return nil
 	}
@@ -44,13 +44,21 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 
 // serve leaves its listeners to the end of the process if it fails to start.
 func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.Duration) (err error) {
-	config := api.Config{MaxCells: c.MaxCells, MaxInflight: c.MaxInflight, MaxWatchers: c.MaxWatchers, Log: log}
-	if err := c.secure(&config); err != nil {
+	config, err := c.transportConfig(log)
+	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", c.Listen)
+	grpcListener, err := listen("--listen", c.Listen)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return err
+	}
+	httpListener, err := listen("--http-listen", c.HTTPListen)
+	if err != nil {
+		return err
+	}
+	metricsListener, err := listen("--metrics-listen", c.MetricsListen)
+	if err != nil {
+		return err
 	}
 	traces, err := telemetry.StartTraces(ctx, version(), log)
 	if err != nil {
@@ -59,6 +67,12 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	defer traces.Close(context.WithoutCancel(ctx))
 	config.Traces = traces.Handler
 
+	onCommit := func(int, time.Duration) {}
+	if metricsListener != nil {
+		config.Metrics = telemetry.NewMetrics()
+		onCommit = config.Metrics.Committed
+	}
+
 	kept, err := openStore(ctx, c.Store, c.MaxStoreSize, log)
 	if err != nil {
 		return err
@@ -66,53 +80,63 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	defer func() { err = errors.Join(err, kept.Close()) }()
 	config.Ping = kept.Ping
 
-	onCommit := func(int, time.Duration) {}
-	if c.MetricsListen != "" {
-		config.Metrics = telemetry.NewMetrics()
-		onCommit = config.Metrics.Committed
-	}
-	config.Games = games.NewManager(games.Config{
+	manager := games.NewManager(games.Config{
 		Store: kept, Retention: c.Retention, CacheSize: int(c.CacheSize),
 		Joining: budget.New(joiningBudget), Following: budget.New(followingBudget),
 		Encoder: api.Encoder{}, OnCommit: onCommit, Log: log,
 	})
-	defer config.Games.Close()
+	defer manager.Close()
+	config.Service = api.NewService(manager, c.MaxCells)
 
-	server := api.NewServer(config)
-	if config.Metrics != nil {
-		if err := c.serveMetrics(config.Metrics.Handler(config.Games.Cached, server.Streams), log); err != nil {
-			return err
-		}
+	server := transport.NewServer(config)
+	if metricsListener != nil {
+		metrics := config.Metrics.Handler(telemetry.Sources{Cached: manager.Cached, Admission: config.Admission.Stats})
+		serveMetrics(metricsListener, metrics, server.Ready, log)
 	}
-	if address := listener.Addr().(*net.TCPAddr); !address.IP.IsLoopback() && config.TLS == nil && config.Tokens == nil {
-		log.Warn("listening beyond loopback with neither TLS nor tokens; see --tls-cert and --token-file", "listen", c.Listen)
+	if httpListener != nil {
+		c.warnIfOpen(httpListener, log)
+		log.Info("taking HTTP calls", "addr", httpListener.Addr().String())
 	}
-	log.Info("serving", "addr", listener.Addr().String(), "version", version())
-	return server.Serve(ctx, listener, grace)
+	c.warnIfOpen(grpcListener, log)
+	log.Info("serving", "addr", grpcListener.Addr().String(), "version", version())
+	return server.Serve(ctx, grpcListener, httpListener, grace)
 }
 
-func (c *serveCommand) secure(config *api.Config) (err error) {
+// transportConfig returns the part of the configuration that says who may call, and how much.
+func (c *serveCommand) transportConfig(log *slog.Logger) (config transport.Config, err error) {
+	config = transport.Config{PublicPlay: c.PublicPlay, CORSOrigins: c.CORSOrigin, MaxConnectionAge: c.MaxConnectionAge, Log: log}
 	if c.TLSCert != "" {
-		if config.TLS, err = access.NewTLS(access.TLSFiles{Cert: c.TLSCert, Key: c.TLSKey, ClientCA: c.TLSClientCA}, config.Log); err != nil {
-			return fmt.Errorf("cannot set up TLS: %w", err)
+		config.TLS, err = transport.NewTLS(transport.TLSFiles{Cert: c.TLSCert, Key: c.TLSKey, ClientCA: c.TLSClientCA}, log)
+		if err != nil {
+			return config, fmt.Errorf("cannot set up TLS: %w", err)
 		}
 	}
+	limits := admission.Config{Memory: c.callMemory(), MaxCalls: c.MaxInflight, MaxStreams: c.MaxWatchers, MaxConns: c.MaxConnections, Log: log}
 	if c.TokenFile != "" {
-		if config.Tokens, err = access.LoadTokens(c.TokenFile); err != nil {
-			return fmt.Errorf("--token-file: %w", err)
+		limits.Tokens, err = admission.LoadTokens(c.TokenFile)
+		if err != nil {
+			return config, fmt.Errorf("--token-file: %w", err)
 		}
 	}
-	return nil
+	config.Admission = admission.New(limits)
+	return config, nil
 }
 
-// serveMetrics serves until the process ends, so that a stop can be observed too.
-func (c *serveCommand) serveMetrics(handler http.Handler, log *slog.Logger) error {
-	listener, err := net.Listen("tcp", c.MetricsListen)
-	if err != nil {
-		return fmt.Errorf("%w; choose another address with --metrics-listen", err)
+// listen returns nil if the address is empty.
+func listen(flag, address string) (net.Listener, error) {
+	if address == "" {
+		return nil, nil
 	}
-	log.Info("exporting metrics", "url", "http://"+listener.Addr().String()+"/metrics")
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
-	go func() { log.Error("metrics are no longer served", "error", server.Serve(listener)) }()
-	return nil
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
+	}
+	return listener, nil
+}
+
+func (c *serveCommand) warnIfOpen(listener net.Listener, log *slog.Logger) {
+	address := listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() && c.TLSCert == "" && c.TokenFile == "" {
+		log.Warn("listening beyond loopback with neither TLS nor tokens; see --tls-cert and --token-file", "listen", address.String())
+	}
 }

@@ -88,7 +88,7 @@ type Stats struct {
 func (c *Controller) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	stats := Stats{Conns: len(c.conns), Streams: c.open[Stream], Bytes: c.held.total(), ClosedConns: c.closed}
+	stats := Stats{Conns: len(c.conns), Streams: c.open[stream], Bytes: c.held.total(), ClosedConns: c.closed}
 	for _, conn := range c.turns.waiting {
 		stats.WaitingTurns += conn.firstTurns.Len() + conn.laterTurns.Len()
 	}

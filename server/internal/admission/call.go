@@ -7,22 +7,22 @@ import (
 	"time"
 )
 
-// Kind tells which limit a call counts against.
-type Kind int
+// A kind tells which limit a call counts against.
+type kind int
 
-// The kinds. Health checks are counted apart, so that a busy server is not taken for
-// a dead one.
 const (
-	Unary Kind = iota
-	Stream
-	HealthUnary
-	HealthStream
+	unary kind = iota
+	stream
+	healthUnary
+	healthStream
 	kinds
 )
 
 // Header is what is known of a call before its request is read.
 type Header struct {
-	Kind Kind
+	Stream bool
+	// Health checks are counted apart, so that a busy server is not taken for a dead one.
+	Health bool
 	// Public tells that the call needs no token.
 	Public bool
 	// Authorization holds the values of the header of that name.
@@ -31,10 +31,22 @@ type Header struct {
 	Bytes int
 }
 
+func (h Header) kind() kind {
+	switch {
+	case h.Health && h.Stream:
+		return healthStream
+	case h.Health:
+		return healthUnary
+	case h.Stream:
+		return stream
+	}
+	return unary
+}
+
 // Call is one admitted RPC.
 type Call struct {
 	conn *Conn
-	kind Kind
+	kind kind
 
 	// These belong to the goroutine that receives.
 	headerBytes int
@@ -63,30 +75,30 @@ func (conn *Conn) Admit(ctx context.Context, header Header) (context.Context, *C
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if err := conn.checkCount(header.Kind); err != nil {
+	if err := conn.checkCount(header.kind()); err != nil {
 		return ctx, nil, err
 	}
 	if conn.held.requests+conn.held.results > c.config.Memory-c.held.total()+SmallBytes {
 		return ctx, nil, fmt.Errorf("%w: this connection holds its share of the memory for calls (--call-memory); try again shortly", ErrOverloaded)
 	}
-	call := &Call{conn: conn, kind: header.Kind, headerBytes: header.Bytes}
+	call := &Call{conn: conn, kind: header.kind(), headerBytes: header.Bytes}
 	return context.WithValue(ctx, callKey{}, call), call, nil
 }
 
 var kindNames = [kinds]string{
-	Unary:        "calls under way (--max-inflight)",
-	Stream:       "open streams (--max-watchers)",
-	HealthUnary:  "health checks under way (--max-inflight)",
-	HealthStream: "health streams (--max-watchers)",
+	unary:        "calls under way (--max-inflight)",
+	stream:       "open streams (--max-watchers)",
+	healthUnary:  "health checks under way (--max-inflight)",
+	healthStream: "health streams (--max-watchers)",
 }
 
 // checkCount fails if there is no place for one more call.
-func (conn *Conn) checkCount(kind Kind) error {
+func (conn *Conn) checkCount(kind kind) error {
 	c := conn.controller
 	limit := c.config.MaxCalls
 	allowed := limit
 	switch {
-	case kind == Stream || kind == HealthStream:
+	case kind == stream || kind == healthStream:
 		limit = c.config.MaxStreams
 		allowed = limit
 	case conn.open[kind] < limit/128:
@@ -113,7 +125,7 @@ func (call *Call) End() {
 	if call.counted {
 		conn.open[call.kind]--
 		c.open[call.kind]--
-		if call.kind == Unary && !call.tookTurn {
+		if call.kind == unary && !call.tookTurn {
 			c.turns.cheapCalls.record(conn, time.Now())
 		}
 	}

@@ -42,6 +42,17 @@ func (c *Controller) Open(socket io.Closer) (*Conn, error) {
 	return conn, nil
 }
 
+// Hold charges the connection for a goroutine that serves it outside any call.
+func (conn *Conn) Hold() (release func()) {
+	charge := func(bytes int) {
+		conn.controller.mu.Lock()
+		defer conn.controller.mu.Unlock()
+		conn.charge(usage{requests: bytes})
+	}
+	charge(callBytes)
+	return func() { charge(-callBytes) }
+}
+
 // Closed reports that the socket is closed. It frees all that is charged to the
 // connection, since a transport drops its queued replies without a word.
 func (conn *Conn) Closed() {

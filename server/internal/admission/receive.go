@@ -69,13 +69,13 @@ type Size struct {
 	Wire int
 }
 
-// Receive reads one request by calling read, and charges it to the call in place of the
-// one before. It returns early if ctx ends, or with [ErrSlowRequest], and read must then
-// return once the call has ended.
+// Receive waits for one request by calling read, calls decode, and charges the request to
+// the call in place of the one before. It returns early if ctx ends, or with
+// [ErrSlowRequest], and read must then return once the call has ended.
 //
 // A call takes its place only when its first request is whole, so that callers that
 // send nothing hold none.
-func (call *Call) Receive(ctx context.Context, read func() (Size, error)) error {
+func (call *Call) Receive(ctx context.Context, read func() error, decode func() (Size, error)) error {
 	var timeout <-chan time.Time
 	if call.counted {
 		call.releaseReadSlot()
@@ -94,7 +94,11 @@ func (call *Call) Receive(ctx context.Context, read func() (Size, error)) error 
 	conn.changeInbound(0, MaxRequestBytes, overhead)
 	c.mu.Unlock()
 
-	size, err := readUntil(ctx, timeout, read)
+	var size Size
+	err := readUntil(ctx, timeout, read)
+	if err == nil {
+		size, err = decode()
+	}
 
 	call.mu.Lock()
 	defer call.mu.Unlock()
@@ -113,23 +117,16 @@ func (call *Call) Receive(ctx context.Context, read func() (Size, error)) error 
 }
 
 // readUntil reads on a goroutine of its own, as a read cannot be interrupted otherwise.
-func readUntil(ctx context.Context, timeout <-chan time.Time, read func() (Size, error)) (Size, error) {
-	type result struct {
-		size Size
-		err  error
-	}
-	done := make(chan result, 1)
-	go func() {
-		size, err := read()
-		done <- result{size: size, err: err}
-	}()
+func readUntil(ctx context.Context, timeout <-chan time.Time, read func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- read() }()
 	select {
-	case r := <-done:
-		return r.size, r.err
+	case err := <-done:
+		return err
 	case <-timeout:
-		return Size{}, ErrSlowRequest
+		return ErrSlowRequest
 	case <-ctx.Done():
-		return Size{}, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
 }
 

@@ -93,10 +93,10 @@ func (call *Call) queueTurn(cost Cost) *turn {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
-	// Work that is larger than all the room runs alone.
-	room := c.config.Memory / 4 * 3
-	kept := min(max(cost.Kept, call.kept), room)
-	cost = Cost{Temporary: min(cost.Temporary, room-kept), Kept: kept - call.kept}
+	// Under a very small bound, work is charged less than it takes, or it could never run.
+	most := c.config.Memory / 2
+	kept := min(max(cost.Kept, call.kept), most)
+	cost = Cost{Temporary: min(cost.Temporary, most-kept), Kept: kept - call.kept}
 	t := &turn{call: call, cost: cost, kept: kept, queued: time.Now(), start: make(chan struct{}), queue: &conn.firstTurns}
 	if call.kept > 0 {
 		t.queue = &conn.laterTurns

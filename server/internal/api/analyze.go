@@ -2,30 +2,38 @@ package api
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
+// analysisBytesPerCell is about what a cell of the frontier takes in a reply.
+const analysisBytesPerCell = 128
+
 func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.AnalyzeResponse, error) {
 	if request.Mines == nil {
 		return nil, invalid("mines", "is missing; give the count of all mines on the board, flagged or not")
 	}
+	cells := 0
 	if len(request.Board) > 0 {
+		cells = len(request.Board) * len(request.Board[0])
 		if err := s.checkCells("board", len(request.Board), len(request.Board[0]), solver.MaxCells); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.solvers.acquire(ctx); err != nil {
-		return nil, err
-	}
-	defer s.solvers.release()
-	analysis, err := solver.AnalyzeWith(ctx, request.Board, int(*request.Mines), solver.Options{ExplodedAreMines: request.ExplodedAreMines})
-	if err != nil {
-		return nil, err
-	}
+	var response *pb.AnalyzeResponse
+	err := solve(ctx, cells*analysisBytesPerCell, func(ctx context.Context) error {
+		analysis, err := solver.AnalyzeWith(ctx, request.Board, int(*request.Mines), solver.Options{ExplodedAreMines: request.ExplodedAreMines})
+		if err == nil {
+			response = analysisProto(&analysis)
+		}
+		return err
+	})
+	return response, err
+}
+
+func analysisProto(analysis *solver.Analysis) *pb.AnalyzeResponse {
 	response := &pb.AnalyzeResponse{
 		Safe:         each(analysis.Safe, cellProto),
 		CertainMines: each(analysis.CertainMines, cellProto),
@@ -35,7 +43,7 @@ func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.
 	if analysis.InteriorCells > 0 {
 		response.InteriorMineProbability = &analysis.InteriorProbability
 	}
-	return response, nil
+	return response
 }
 
 func each[From engine.Cell | solver.CellOdds, To *pb.Cell | *pb.CellOdds](items []From, convert func(*From) To) []To {
@@ -51,35 +59,4 @@ func oddsProto(odds *solver.CellOdds) *pb.CellOdds {
 		return nil
 	}
 	return &pb.CellOdds{Row: number(odds.Row), Col: number(odds.Col), MineProbability: &odds.MineProbability}
-}
-
-// slots keeps solves from starving moves: they get half of the processors, and
-// their queue a quarter of the calls that may be under way.
-type slots struct {
-	admitted gauge
-	running  chan struct{}
-}
-
-func newSlots(maxInflight int) *slots {
-	s := &slots{running: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
-	s.admitted.init(max(1, maxInflight/4), "solves")
-	return s
-}
-
-func (s *slots) acquire(ctx context.Context) error {
-	if err := s.admitted.enter(); err != nil {
-		return err
-	}
-	select {
-	case s.running <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		s.admitted.leave()
-		return ctx.Err()
-	}
-}
-
-func (s *slots) release() {
-	<-s.running
-	s.admitted.leave()
 }

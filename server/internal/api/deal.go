@@ -7,6 +7,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -70,11 +71,11 @@ func (s *service) deal(ctx context.Context, header *store.Header) (*engine.Game,
 		game, err := engine.Deal(header.Spec, start)
 		return game, within("spec", err)
 	}
-	if err := s.solvers.acquire(ctx); err != nil {
-		return nil, err
-	}
-	defer s.solvers.release()
-	layout, err := solver.DealGraded(ctx, header.Spec, start, header.Difficulty)
+	var layout []string
+	err := admission.Do(ctx, admission.Cost{Temporary: quickSolveBytes}, func() (err error) {
+		layout, err = solver.DealGraded(ctx, header.Spec, start, header.Difficulty)
+		return err
+	})
 	if err != nil {
 		return nil, within("spec", err)
 	}

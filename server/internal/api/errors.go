@@ -13,15 +13,9 @@ import (
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/store"
-)
-
-var (
-	errBadToken   = errors.New("the bearer token is missing or wrong")
-	errOverloaded = errors.New("the server is overloaded")
-	errStopping   = errors.New("the server is stopping")
-	errStalled    = errors.New("the stream has taken nothing for too long; watch again from the last version received")
 )
 
 // A limitError is a limit that waiting does not lift.
@@ -43,16 +37,17 @@ var plainErrors = []struct {
 	{games.ErrRequestIDReused, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED},
 	{solver.ErrImpossible, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_IMPOSSIBLE_POSITION},
 	{solver.ErrTooHard, codes.ResourceExhausted, pb.ErrorReason_ERROR_REASON_TOO_HARD},
-	{errBadToken, codes.Unauthenticated, pb.ErrorReason_ERROR_REASON_BAD_TOKEN},
-	{errOverloaded, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
-	{errStopping, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
-	{errStalled, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
+	{admission.ErrBadToken, codes.Unauthenticated, pb.ErrorReason_ERROR_REASON_BAD_TOKEN},
+	{admission.ErrOverloaded, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
+	{admission.ErrStopping, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
+	{admission.ErrSlowRequest, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
+	{admission.ErrStalled, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
 	{store.ErrUnavailable, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
 }
 
-// statusOf is the one place where an error becomes a status. It reports a fault of
+// Status is the one place where an error becomes a status. It reports a fault of
 // the server, whose cause belongs in the log and not in the reply.
-func statusOf(err error) (result *status.Status, fault bool) {
+func Status(err error) (result *status.Status, fault bool) {
 	for _, plain := range plainErrors {
 		if errors.Is(err, plain.is) {
 			return describe(plain.code, err.Error(), errorInfo(plain.reason)), false
@@ -88,6 +83,16 @@ func statusOf(err error) (result *status.Status, fault bool) {
 	default:
 		return describe(codes.Internal, "the server failed; its log says how", serverFault), true
 	}
+}
+
+// Reason returns the reason of a status, or "" if it has none.
+func Reason(of *status.Status) string {
+	for _, detail := range of.Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+			return info.Reason
+		}
+	}
+	return ""
 }
 
 func limitReached(err error) (name string) {

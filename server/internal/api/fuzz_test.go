@@ -14,7 +14,6 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/api"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
@@ -42,7 +41,7 @@ func FuzzRequests(f *testing.F) {
 			f.Add(uint8(methods.ByName(name).Index()), data)
 		}
 	}
-	conn := servertest.Dial(f, servertest.ServeInMemory(f, func(c *api.Config) { c.MaxCells = 400 }))
+	conn := servertest.Dial(f, servertest.ServeInMemory(f, func(c *servertest.Config) { c.MaxCells = 400 }))
 	f.Fuzz(func(t *testing.T, index uint8, data []byte) {
 		method := methods.Get(int(index) % methods.Len())
 		request := dynamicpb.NewMessage(method.Input())

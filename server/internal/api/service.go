@@ -1,4 +1,4 @@
-// Package api serves the gRPC contract. It checks requests, turns them into the
+// Package api implements the contract, for any transport. It checks requests, turns them into the
 // types of package games, and turns the results and errors back.
 package api
 
@@ -10,13 +10,17 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// service implements the RPCs. Its methods return plain errors, which the
-// interceptors turn into statuses.
+// service implements the RPCs. Its methods return plain errors, which [Status]
+// turns into statuses.
 type service struct {
 	pb.UnimplementedMinesweeperServiceServer
 	games    *games.Manager
 	maxCells int
-	solvers  *slots
+}
+
+// NewService returns the service. Its manager must have been made with [Encoder].
+func NewService(manager *games.Manager, maxCells int) pb.MinesweeperServiceServer {
+	return &service{games: manager, maxCells: maxCells}
 }
 
 func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {

@@ -27,11 +27,12 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 	}
 	defer cursor.Close()
 
-	out := newSender(stream, cursor)
 	quiet := time.NewTimer(heartbeatInterval)
 	defer quiet.Stop()
 	for {
-		if err := out.send(event); err != nil || event.Final {
+		err := stream.SendMsg(Encoded(event.Data))
+		event.Lease.Release()
+		if err != nil || event.Final {
 			return err
 		}
 		if event, err = awaitEvent(ctx, cursor, quiet); err != nil {

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/codes"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 // Metrics holds the server's metrics. It is safe for concurrent use.
@@ -87,16 +88,33 @@ func (m *Metrics) Committed(entries int, took time.Duration) {
 	m.commitTime.Observe(took.Seconds())
 }
 
-// Handler returns the HTTP handler of /metrics. Its gauges come from cached, which
-// returns the games in memory and their bytes, and from streams. Call it once.
-func (m *Metrics) Handler(cached func() (games, bytes int), streams func() int) http.Handler {
+// Sources are read at each scrape.
+type Sources struct {
+	// Cached returns the games in memory and their bytes.
+	Cached    func() (games, bytes int)
+	Admission func() admission.Stats
+}
+
+// Handler returns the HTTP handler of the metrics. Call it once.
+func (m *Metrics) Handler(from Sources) http.Handler {
+	create := promauto.With(m.registry)
 	gauge := func(name, help string, read func() int) {
-		promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+		create.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
 	}
-	gauge("minesweeper_live_games", "Games in memory.", func() int { games, _ := cached(); return games })
-	gauge("minesweeper_live_game_bytes", "Estimated memory of the games in memory.", func() int { _, bytes := cached(); return bytes })
-	gauge("minesweeper_watchers", "Open streams.", streams)
-	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
-	return mux
+	gauge("minesweeper_live_games", "Games in memory.", func() int {
+		games, _ := from.Cached()
+		return games
+	})
+	gauge("minesweeper_live_game_bytes", "Estimated memory of the games in memory.", func() int {
+		_, bytes := from.Cached()
+		return bytes
+	})
+	gauge("minesweeper_connections", "Open connections.", func() int { return from.Admission().Conns })
+	gauge("minesweeper_watchers", "Open streams.", func() int { return from.Admission().Streams })
+	gauge("minesweeper_call_memory_bytes", "The part of --call-memory that is in use.", func() int { return from.Admission().Bytes })
+	gauge("minesweeper_waiting_turns", "Costly work that waits for the CPU or for memory.", func() int { return from.Admission().WaitingTurns })
+	create.NewCounterFunc(
+		prometheus.CounterOpts{Name: "minesweeper_connections_closed_total", Help: "Connections that were closed to free their memory."},
+		func() float64 { return float64(from.Admission().ClosedConns) })
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }

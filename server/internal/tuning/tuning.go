@@ -4,35 +4,33 @@ package tuning
 
 import (
 	"os"
-	"time"
+	"runtime/debug"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/keepalive"
+
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
-// ServerOptions returns the options for speed and for keeping connections honest.
+// ServerOptions returns the options for speed.
 func ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
 		// A worker keeps its grown stack, which a new goroutine would grow again.
 		grpc.NumStreamWorkers(128),
 		// Fixed windows spare the pings that gRPC sends to size them.
-		grpc.StaticStreamWindowSize(1 << 20),
+		grpc.StaticStreamWindowSize(admission.WindowBytes),
 		grpc.StaticConnWindowSize(4 << 20),
-		grpc.ConnectionTimeout(10 * time.Second),
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute}),
-		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
 	}
 }
 
 // ballast counts as live heap but is never touched, so it takes no memory itself.
 var ballast []byte
 
-// Collector makes the garbage collector wait for 64 MiB more garbage than it
-// otherwise would. A small heap is then collected as seldom as under a high GOGC,
-// and a large one still only doubles. It leaves GOGC and GOMEMLIMIT in charge if
-// either is set.
+// Collector makes the garbage collector wait for 64 MiB of garbage, plus a quarter of
+// the live heap. By default a small heap is collected far more often, which costs speed,
+// and a large one doubles. It leaves GOGC and GOMEMLIMIT in charge if either is set.
 func Collector() {
-	if ballast == nil && os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 64<<20)
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		ballast = make([]byte, 4*64<<20)
+		debug.SetGCPercent(25)
 	}
 }

@@ -10,11 +10,13 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/api"
 	"github.com/minesweeper/minesweeper/server/internal/budget"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
+	"github.com/minesweeper/minesweeper/server/internal/transport"
 )
 
 // Retention is that of the games of [Serve].
@@ -22,20 +24,32 @@ const Retention = time.Hour
 
 var quiet = slog.New(slog.DiscardHandler)
 
+// Config holds the limits of a server of [Serve].
+type Config struct {
+	admission.Config
+	MaxCells int
+}
+
 // Serve runs the service inside the test's process, for tests that need their own
 // disk, clock or limits. It closes the store when it stops, at the test's end or before.
-func Serve(tb testing.TB, s store.Store, listener net.Listener, adjust ...func(*api.Config)) (stop func()) {
+func Serve(tb testing.TB, s store.Store, listener net.Listener, adjust ...func(*Config)) (stop func()) {
 	manager := games.NewManager(games.Config{
 		Store: s, Retention: Retention, CacheSize: 16 << 20, Joining: budget.New(8 << 20), Following: budget.New(8 << 20),
 		Encoder: api.Encoder{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
 	})
-	config := api.Config{Games: manager, Ping: s.Ping, MaxCells: 1_000_000, MaxInflight: 1000, MaxWatchers: 1000, Log: quiet}
+	config := Config{
+		Config:   admission.Config{Memory: 192 << 20, MaxCalls: 1000, MaxStreams: 1000, MaxConns: 1000, Log: quiet},
+		MaxCells: 1_000_000,
+	}
 	for _, change := range adjust {
 		change(&config)
 	}
+	server := transport.NewServer(transport.Config{
+		Service: api.NewService(manager, config.MaxCells), Admission: admission.New(config.Config), Ping: s.Ping, Log: quiet,
+	})
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
-	go func() { served <- api.NewServer(config).Serve(ctx, listener, 0) }()
+	go func() { served <- server.Serve(ctx, listener, nil, 0) }()
 	stop = sync.OnceFunc(func() {
 		cancel()
 		Must(tb, <-served)
@@ -47,7 +61,7 @@ func Serve(tb testing.TB, s store.Store, listener net.Listener, adjust ...func(*
 }
 
 // ServeInMemory is [Serve] with a store and an address of its own, which it returns.
-func ServeInMemory(tb testing.TB, adjust ...func(*api.Config)) string {
+func ServeInMemory(tb testing.TB, adjust ...func(*Config)) string {
 	listener := Listen(tb, "127.0.0.1:0")
 	Serve(tb, OpenStore(tb, vfs.NewMem()), listener, adjust...)
 	return listener.Addr().String()

@@ -1,15 +1,15 @@
-package api
+package transport
 
 import (
 	"context"
+	"errors"
 	"time"
 
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
-	"google.golang.org/grpc/status"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 const (
@@ -17,10 +17,15 @@ const (
 	pingTimeout  = 2 * time.Second
 )
 
-// healthService is the standard one, but its Watch does not hold up a graceful stop.
+// healthService is the standard one, but a Watch that a stop ends hears NOT_SERVING first.
 type healthService struct {
 	*health.Server
-	stopping context.Context
+}
+
+func newHealthService() healthService {
+	h := healthService{health.NewServer()}
+	h.set(healthpb.HealthCheckResponse_SERVING)
+	return h
 }
 
 func (h healthService) set(state healthpb.HealthCheckResponse_ServingStatus) {
@@ -29,53 +34,51 @@ func (h healthService) set(state healthpb.HealthCheckResponse_ServingStatus) {
 }
 
 func (h healthService) Watch(request *healthpb.HealthCheckRequest, stream healthpb.Health_WatchServer) error {
-	ctx, cancel := context.WithCancel(stream.Context())
-	defer cancel()
-	defer context.AfterFunc(h.stopping, cancel)()
-	watch := &healthWatch{Health_WatchServer: stream, ctx: ctx}
+	watch := &healthWatch{Health_WatchServer: stream}
 	err := h.Server.Watch(request, watch)
-	if h.stopping.Err() == nil {
-		return err
-	}
-	if watch.last != healthpb.HealthCheckResponse_NOT_SERVING {
+	stopping := errors.Is(context.Cause(stream.Context()), admission.ErrStopping)
+	if stopping && watch.last != healthpb.HealthCheckResponse_NOT_SERVING {
 		_ = stream.Send(&healthpb.HealthCheckResponse{Status: healthpb.HealthCheckResponse_NOT_SERVING})
 	}
-	return status.Error(codes.Unavailable, errStopping.Error())
+	return err
 }
 
+// A healthWatch remembers what it sent last.
 type healthWatch struct {
 	healthpb.Health_WatchServer
-	ctx  context.Context
 	last healthpb.HealthCheckResponse_ServingStatus
 }
-
-func (w *healthWatch) Context() context.Context { return w.ctx }
 
 func (w *healthWatch) Send(response *healthpb.HealthCheckResponse) error {
 	w.last = response.Status
 	return w.Health_WatchServer.Send(response)
 }
 
+// Ready reports whether the health service says SERVING.
+func (s *Server) Ready() bool {
+	response, err := s.health.Check(context.Background(), &healthpb.HealthCheckRequest{})
+	return err == nil && response.Status == healthpb.HealthCheckResponse_SERVING
+}
+
 // followStore reports NOT_SERVING while the store takes no writes.
 func (s *Server) followStore() {
-	stopping, serving := s.gate.stopping, true
-	for ticks := time.Tick(pingInterval); ; {
+	ticks := time.Tick(pingInterval)
+	for {
 		select {
 		case <-ticks:
-		case <-stopping.Done():
+		case <-s.stopping.Done():
 			return
 		}
-		ctx, cancel := context.WithTimeout(stopping, pingTimeout)
-		err := s.gate.Ping(ctx)
+		ctx, cancel := context.WithTimeout(s.stopping, pingTimeout)
+		err := s.config.Ping(ctx)
 		cancel()
-		if serving == (err == nil) || stopping.Err() != nil {
-			continue
-		}
-		if serving = !serving; serving {
-			s.gate.Log.Info("the store is back")
+		switch {
+		case s.stopping.Err() != nil:
+		case err == nil && !s.Ready():
+			s.config.Log.Info("the store is back")
 			s.health.set(healthpb.HealthCheckResponse_SERVING)
-		} else {
-			s.gate.Log.Error("the store is out of reach", "error", err)
+		case err != nil && s.Ready():
+			s.config.Log.Error("the store is out of reach", "error", err)
 			s.health.set(healthpb.HealthCheckResponse_NOT_SERVING)
 		}
 	}

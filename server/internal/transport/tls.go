@@ -1,4 +1,4 @@
-package access
+package transport
 
 import (
 	"bytes"
@@ -11,8 +11,6 @@ import (
 	"os"
 	"slices"
 	"sync"
-
-	"google.golang.org/grpc/credentials"
 )
 
 // TLSFiles names PEM files. With ClientCA, clients must show a certificate too.
@@ -20,14 +18,14 @@ type TLSFiles struct {
 	Cert, Key, ClientCA string
 }
 
-// NewTLS returns credentials that look at their files at each handshake, and keep
+// NewTLS returns a configuration that looks at its files at each handshake, and keeps
 // the last good ones while the files are missing, half written or wrong.
-func NewTLS(files TLSFiles, log *slog.Logger) (credentials.TransportCredentials, error) {
+func NewTLS(files TLSFiles, log *slog.Logger) (*tls.Config, error) {
 	r := &reloader{files: files, log: log}
 	if err := r.reload(); err != nil {
 		return nil, err
 	}
-	return credentials.NewTLS(&tls.Config{GetConfigForClient: r.config}), nil
+	return &tls.Config{GetConfigForClient: r.config}, nil
 }
 
 type reloader struct {
@@ -75,7 +73,7 @@ func (r *reloader) reload() error {
 	if err != nil {
 		return fmt.Errorf("%s and %s: %w", r.files.Cert, r.files.Key, err)
 	}
-	config := &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}
+	config := &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"}}
 	if r.files.ClientCA != "" {
 		config.ClientAuth, config.ClientCAs = tls.RequireAndVerifyClientCert, x509.NewCertPool()
 		if !config.ClientCAs.AppendCertsFromPEM(authorities) {

@@ -1,4 +1,4 @@
-package api_test
+package transport_test
 
 import (
 	"context"
@@ -13,7 +13,6 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/api"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
@@ -23,7 +22,7 @@ func onFakeClock(t *testing.T, test func(*testing.T, servertest.Client)) {
 	synctest.Test(t, func(t *testing.T) { test(t, servertest.Over(t, serveOnPipes(t)())) })
 }
 
-func serveOnPipes(t *testing.T, adjust ...func(*api.Config)) (dial func() *grpc.ClientConn) {
+func serveOnPipes(t *testing.T, adjust ...func(*servertest.Config)) (dial func() *grpc.ClientConn) {
 	listener := bufconn.Listen(1 << 16)
 	servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener, adjust...)
 	return func() *grpc.ClientConn {
@@ -90,30 +89,6 @@ func TestSlowReplaysTakeTurns(t *testing.T) {
 			if updates := <-got; updates != 9999 {
 				t.Errorf("a reader got %d updates in order, want 9999", updates)
 			}
-		}
-	})
-}
-
-func TestAnUnreadReplyKeepsItsCallUnderWay(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		dial := serveOnPipes(t, func(c *api.Config) { c.MaxInflight = 1 })
-		c, deaf := servertest.Over(t, dial()), dial()
-		request := &pb.GetGameRequest{GameId: c.New(&pb.NewGameRequest{Layout: servertest.CornerMine(1000)}).GameId}
-		wantAnother := func(verdict string) {
-			t.Helper()
-			synctest.Wait()
-			_, err := c.GetGame(t.Context(), request)
-			servertest.WantVerdict(t, err, verdict)
-		}
-		for _, end := range []func(cancel func()){func(cancel func()) { cancel() }, func(func()) { <-time.After(32 * time.Second) }} {
-			ctx, cancel := context.WithCancel(t.Context())
-			call, err := deaf.NewStream(ctx, &grpc.StreamDesc{}, pb.MinesweeperService_GetGame_FullMethodName)
-			servertest.Must(t, err)
-			servertest.Must(t, call.SendMsg(request))
-			wantAnother("Unavailable TRY_AGAIN")
-			end(cancel)
-			wantAnother("OK")
-			cancel()
 		}
 	})
 }

@@ -1,4 +1,4 @@
-package api_test
+package transport_test
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/api"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
@@ -31,7 +30,7 @@ func (h hooked) Read(ctx context.Context, key store.Key, from int) ([]store.Entr
 	return h.Store.Read(ctx, key, from)
 }
 
-func serveHooked(t *testing.T, beforeRead func(), adjust ...func(*api.Config)) string {
+func serveHooked(t *testing.T, beforeRead func(), adjust ...func(*servertest.Config)) string {
 	listener := servertest.Listen(t, "127.0.0.1:0")
 	servertest.Serve(t, hooked{servertest.OpenStore(t, vfs.NewMem()), beforeRead}, listener, adjust...)
 	return listener.Addr().String()
@@ -56,7 +55,7 @@ func TestAPanicCostsOnlyItsCall(t *testing.T) {
 
 func TestOverloadIsShedWithoutWaiting(t *testing.T) {
 	reading, release := make(chan struct{}), make(chan struct{})
-	conn := servertest.Dial(t, serveHooked(t, func() { close(reading); <-release }, func(c *api.Config) { c.MaxInflight = 1 }))
+	conn := servertest.Dial(t, serveHooked(t, func() { close(reading); <-release }, func(c *servertest.Config) { c.MaxCalls = 1 }))
 	c := servertest.Over(t, conn)
 	id := c.NewLayout("EM").GameId
 
