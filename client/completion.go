@@ -11,7 +11,7 @@ type completionCmd struct {
 }
 
 func (*completionCmd) Help() string {
-	return `To load it, put source <(minesweeper completion bash) in ~/.bashrc, the same with zsh in ~/.zshrc, or minesweeper completion fish | source in config.fish.
+	return `To load it, put source <(minesweeper completion bash) in ~/.bashrc, the same with zsh in ~/.zshrc after compinit, or minesweeper completion fish | source in config.fish.
 
 Example:
 

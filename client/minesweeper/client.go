@@ -58,7 +58,7 @@ type Client struct {
 }
 
 // Dial returns a client for addr, which is HOST:PORT or any other gRPC target. It
-// connects at the first call. The options override the client's own, and their
+// connects at the first call. The options come after the client's own, and their
 // interceptors see a call once, however often it is retried.
 func Dial(addr string, config Config, options ...grpc.DialOption) (*Client, error) {
 	if strings.ContainsFunc(config.Token, func(r rune) bool { return r < ' ' || r > '~' }) {

@@ -99,7 +99,9 @@ type gameMsg interface {
 	apply(m *model) tea.Cmd
 }
 
-// target names the game of each gameMsg, all of which embed a gameState.
+var _ = []gameMsg{eventMsg{}, playedMsg{}, hintMsg{}, reviewMsg{}, newGameMsg{}}
+
+// target implements gameMsg for each message, since all embed a gameState.
 func (g *gameState) target() *gameState { return g }
 
 // at returns the character of a cell, or 0 if the board has no such cell.

@@ -31,8 +31,8 @@ type playedMsg struct {
 	err   error
 }
 
-// act queues a move on the cell under the cursor. A reveal on a number is a chord,
-// as in other Minesweepers. It goes by the board that the player saw.
+// act queues a move on the cell under the cursor. A reveal becomes a chord if the
+// player can see a number there, as in other Minesweepers.
 func (m *model) act(action pb.Action) tea.Cmd {
 	if action == pb.Action_ACTION_REVEAL && draw.IsNumber(m.at(m.cursor)) {
 		action = pb.Action_ACTION_CHORD

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+
+	"github.com/alecthomas/kong"
+)
+
+// A usageError is a mistake in the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// negativeNumber is how the parser refuses one that stands where an argument should.
+var negativeNumber = regexp.MustCompile(`^unknown flag -\d`)
+
+func reportParseError(console *console, err error) int {
+	parseErr, ok := errors.AsType[*kong.ParseError](err)
+	if !ok {
+		return report(console, nil, usageError(err.Error()))
+	}
+	command := parseErr.Context
+	switch {
+	case command.Selected() == nil && command.Error == nil: // there is no command, and nothing else is wrong
+		_ = command.PrintUsage(false) // the status is the same either way
+		return exitUsage
+	case negativeNumber.MatchString(err.Error()) && takesCell(command.Selected()):
+		return report(console, command, usageError("rows and columns count from 0, so neither can be negative"))
+	}
+	return report(console, command, usageError(err.Error()))
+}
+
+func takesCell(command *kong.Node) bool {
+	return command != nil && slices.ContainsFunc(command.Positional, func(arg *kong.Positional) bool { return arg.Name == "row" })
+}
+
+// report prints a command's error, if it has one, and returns the exit status.
+func report(console *console, command *kong.Context, err error) int {
+	if err == nil {
+		return 0
+	}
+	usage, ok := errors.AsType[usageError](err)
+	if !ok {
+		console.note("minesweeper: " + err.Error())
+		return exitFailure
+	}
+	help := "minesweeper --help"
+	if command != nil && command.Selected() != nil {
+		help = "minesweeper " + command.Selected().Name + " --help"
+	}
+	console.note("minesweeper: " + usage.Error() + "; see `" + help + "`")
+	return exitUsage
+}
