@@ -44,7 +44,7 @@ func TestGamesSurviveConstantEviction(t *testing.T) {
 	t.Parallel()
 	server := servertest.Start(t, "--cache-size", "1", "--metrics-listen", "127.0.0.1:0")
 	c := servertest.Connect(t, server.Addr)
-	for _, watchEvery := range []int32{0, 10} { // a watcher keeps its game in memory
+	for _, watchEvery := range []int32{0, 10} {
 		race := consistency.Race{Client: c, WatchEvery: watchEvery}
 		must(t, race.Through(t))
 	}

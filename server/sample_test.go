@@ -63,6 +63,9 @@ func checkSample(t *testing.T, folder, place string) {
 			must(t, protojson.Unmarshal(text, &want))
 			got, err := stream.Recv()
 			must(t, err)
+			if snapshot := want.GetSnapshot(); snapshot != nil && snapshot.UpdateTime == nil {
+				snapshot.UpdateTime = snapshot.CreateTime // format 1's sample is older than the field
+			}
 			wantSame(t, "a replayed message", got, &want)
 		}
 		var (

@@ -10,15 +10,11 @@ import (
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/api"
-	"github.com/minesweeper/minesweeper/server/internal/budget"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/telemetry"
 	"github.com/minesweeper/minesweeper/server/internal/transport"
 	"github.com/minesweeper/minesweeper/server/internal/tuning"
 )
-
-// The memory for replays and large messages to watchers.
-const joiningBudget, followingBudget = 64 << 20, 32 << 20
 
 // Run serves until ctx ends. Three quarters of the shutdown timeout go to calls under
 // way, and most of the rest to closing the store. What was acknowledged is already
@@ -82,7 +78,6 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 
 	manager := games.NewManager(games.Config{
 		Store: kept, Retention: c.Retention, CacheSize: int(c.CacheSize),
-		Joining: budget.New(joiningBudget), Following: budget.New(followingBudget),
 		Encoder: api.Encoder{}, OnCommit: onCommit, Log: log,
 	})
 	defer manager.Close()

@@ -20,10 +20,13 @@ func (Encoder) EncodeSnapshot(view games.View) []byte {
 	return encode(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: gameProto(&view)}})
 }
 
-// EncodeTurn implements [games.Encoder].
-func (Encoder) EncodeTurn(turn games.Turn) []byte {
-	update := updateProto(&turn.Update)
-	update.Move, update.Player, update.Time = moveProto(turn.Move), turn.Player, timestamppb.New(turn.Time)
+// EncodeEvent implements [games.Encoder].
+func (Encoder) EncodeEvent(event games.Event) []byte {
+	update := updateProto(&event.Update)
+	update.Player, update.Time = event.Player, timestamppb.New(event.Time)
+	if event.Move != (engine.Move{}) {
+		update.Move = moveProto(event.Move)
+	}
 	return encode(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}})
 }
 
@@ -49,7 +52,22 @@ func gameProto(view *games.View) *pb.Game {
 		CreateTime:  timestamppb.New(view.Created),
 		FirstReveal: pb.FirstReveal(view.FirstReveal),
 		Start:       cellProto(view.Start),
+		Rules:       rulesProto(view.Rules),
+		UpdateTime:  timestamppb.New(view.Updated),
 	}
+}
+
+// rulesProto returns nil for the classic rules.
+func rulesProto(rules engine.Rules) *pb.Rules {
+	rules.KeepMinesHidden = false // the contract has it in the request alone
+	if rules == (engine.Rules{}) {
+		return nil
+	}
+	result := &pb.Rules{Lives: int32(rules.Lives), StartClockAtFirstMove: rules.StartClockAtFirstMove}
+	if rules.TimeLimit != 0 {
+		result.TimeLimit = durationpb.New(rules.TimeLimit)
+	}
+	return result
 }
 
 func updateProto(update *games.Update) *pb.Update {
@@ -68,11 +86,14 @@ func progressProto(progress *games.Progress) *pb.Progress {
 		SafeCellsLeft: &numbers[1],
 		MinesLeft:     &numbers[2],
 	}
+	if progress.HasLives {
+		result.LivesLeft = number(progress.LivesLeft)
+	}
 	if !progress.Started.IsZero() {
 		result.StartTime = timestamppb.New(progress.Started)
 	}
 	if summary := progress.Summary; summary != nil {
-		result.Summary = &pb.Summary{Duration: durationpb.New(summary.Duration), Seed: summary.Seed}
+		result.Summary = &pb.Summary{Duration: durationpb.New(summary.Duration), Seed: summary.Seed, TimedOut: summary.TimedOut}
 		if summary.BBBV != nil {
 			result.Summary.Bbbv = number(*summary.BBBV)
 		}

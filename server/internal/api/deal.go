@@ -8,6 +8,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -17,18 +18,34 @@ func (s *service) GenerateBoard(ctx context.Context, request *pb.GenerateBoardRe
 		return nil, err
 	}
 	if header.Start == nil {
-		if rule := header.Spec.FirstReveal; rule == engine.FirstRevealOpening || rule == engine.FirstRevealSafe {
+		rule := header.Spec.FirstReveal
+		if rule == engine.FirstRevealOpening || rule == engine.FirstRevealSafe {
 			header.Start = centre(header.Spec)
 		} else {
 			header.Spec.FirstReveal = engine.FirstRevealUnprotected
 		}
 	}
-	game, err := s.deal(ctx, &header)
-	if err == nil && header.Start != nil {
-		_, err = game.Reveal(header.Start.Row, header.Start.Col)
+	var response *pb.GenerateBoardResponse
+	cost := admission.Cost{
+		Temporary: 2*games.BoardBytes(header.Spec) + dealerBytes(&header),
+		Kept:      4 * games.TextBytes(header.Spec.Rows, header.Spec.Cols), // two boards, as text and encoded
 	}
+	err = admission.Do(ctx, cost, func() (err error) {
+		response, err = generate(ctx, &header)
+		return err
+	})
+	return response, err
+}
+
+func generate(ctx context.Context, header *store.Header) (*pb.GenerateBoardResponse, error) {
+	game, err := deal(ctx, header)
 	if err != nil {
 		return nil, err
+	}
+	if header.Start != nil {
+		if _, err := game.Reveal(header.Start.Row, header.Start.Col); err != nil {
+			return nil, err
+		}
 	}
 	return &pb.GenerateBoardResponse{
 		Solution: game.Solution(),
@@ -39,43 +56,25 @@ func (s *service) GenerateBoard(ctx context.Context, request *pb.GenerateBoardRe
 	}, nil
 }
 
-func (s *service) headerFromSpec(ctx context.Context, spec *pb.BoardSpec) (store.Header, error) {
-	header, err := s.parseSpec(spec, MaxCells)
-	if err != nil || header.Start == nil {
-		return header, err
+// noGuessBytes is about the most memory that a no-guess deal takes.
+const noGuessBytes = 32 << 20
+
+// dealerBytes is what [deal] takes besides the board.
+func dealerBytes(header *store.Header) int {
+	if header.NoGuess {
+		return noGuessBytes
 	}
-	game, err := s.deal(ctx, &header)
-	if err != nil {
-		return header, err
-	}
-	header.Board = store.PackBoard(game.Layout())
-	return header, nil
+	return 0
 }
 
-func (s *service) headerFromLayout(layout []string) (store.Header, error) {
-	if err := s.checkCells("layout", len(layout), len(layout[0]), MaxCells); err != nil {
-		return store.Header{}, err
-	}
-	game, err := engine.FromLayout(layout)
-	if err != nil {
-		return store.Header{}, err
-	}
-	spec := engine.Spec{Rows: game.Rows(), Cols: game.Cols(), Mines: game.Mines(), FirstReveal: engine.FirstRevealUnprotected}
-	return store.Header{Spec: spec, Board: store.PackBoard(game.Layout())}, nil
-}
-
-// deal returns a header's board with every cell hidden.
-func (s *service) deal(ctx context.Context, header *store.Header) (*engine.Game, error) {
+// deal returns a header's board with every cell hidden. Call it in a turn.
+func deal(ctx context.Context, header *store.Header) (*engine.Game, error) {
 	start := *cmp.Or(header.Start, &engine.Cell{})
 	if !header.NoGuess {
 		game, err := engine.Deal(header.Spec, start)
 		return game, within("spec", err)
 	}
-	var layout []string
-	err := admission.Do(ctx, admission.Cost{Temporary: quickSolveBytes}, func() (err error) {
-		layout, err = solver.DealGraded(ctx, header.Spec, start, header.Difficulty)
-		return err
-	})
+	layout, err := solver.DealGraded(ctx, header.Spec, start, header.Difficulty)
 	if err != nil {
 		return nil, within("spec", err)
 	}

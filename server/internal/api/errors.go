@@ -35,6 +35,7 @@ var plainErrors = []struct {
 	{games.ErrVersionMismatch, codes.Aborted, pb.ErrorReason_ERROR_REASON_VERSION_MISMATCH},
 	{games.ErrFutureVersion, codes.OutOfRange, pb.ErrorReason_ERROR_REASON_FUTURE_VERSION},
 	{games.ErrRequestIDReused, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED},
+	{games.ErrSecretReused, codes.AlreadyExists, pb.ErrorReason_ERROR_REASON_SECRET_REUSED},
 	{solver.ErrImpossible, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_IMPOSSIBLE_POSITION},
 	{solver.ErrTooHard, codes.ResourceExhausted, pb.ErrorReason_ERROR_REASON_TOO_HARD},
 	{admission.ErrBadToken, codes.Unauthenticated, pb.ErrorReason_ERROR_REASON_BAD_TOKEN},

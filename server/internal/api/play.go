@@ -32,10 +32,11 @@ func (s *service) Play(ctx context.Context, request *pb.PlayRequest) (*pb.PlayRe
 	}
 	moves := make([]engine.Move, len(request.Moves))
 	for i, move := range request.Moves {
-		var err error
-		if moves[i], err = parseMove(move); err != nil {
+		parsed, err := parseMove(move)
+		if err != nil {
 			return nil, withinMove(i, err)
 		}
+		moves[i] = parsed
 	}
 	reply, err := s.play(ctx, request, moves, request.ExpectedVersion)
 	if bad, ok := errors.AsType[*games.MoveError](err); ok {

@@ -7,7 +7,6 @@ import (
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/games"
-	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
 // service implements the RPCs. Its methods return plain errors, which [Status]
@@ -21,30 +20,6 @@ type service struct {
 // NewService returns the service. Its manager must have been made with [Encoder].
 func NewService(manager *games.Manager, maxCells int) pb.MinesweeperServiceServer {
 	return &service{games: manager, maxCells: maxCells}
-}
-
-func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {
-	var (
-		header store.Header
-		err    error
-	)
-	switch {
-	case len(request.Layout) == 0:
-		header, err = s.headerFromSpec(ctx, request.Spec)
-	case request.Spec == nil:
-		header, err = s.headerFromLayout(request.Layout)
-	default:
-		err = invalid("layout", "is set together with spec; set only one of them")
-	}
-	if err != nil {
-		return nil, err
-	}
-	header.Rules.KeepMinesHidden = request.KeepMinesHidden
-	owner, view, err := s.games.Create(header)
-	if err != nil {
-		return nil, err
-	}
-	return &pb.NewGameResponse{OwnerId: owner.Text(), GameId: owner.As(games.Player).Text(), Game: gameProto(&view)}, nil
 }
 
 func (s *service) GetGame(ctx context.Context, request *pb.GetGameRequest) (*pb.GetGameResponse, error) {
@@ -61,10 +36,10 @@ func (s *service) GetGame(ctx context.Context, request *pb.GetGameRequest) (*pb.
 
 func (s *service) DeleteGame(ctx context.Context, request *pb.DeleteGameRequest) (*pb.DeleteGameResponse, error) {
 	id, err := parseID("owner_id", request.OwnerId)
-	if err == nil {
-		err = s.games.Delete(ctx, id)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := s.games.Delete(ctx, id); err != nil {
 		return nil, err
 	}
 	return &pb.DeleteGameResponse{}, nil

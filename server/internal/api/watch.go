@@ -2,13 +2,12 @@ package api
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"google.golang.org/grpc"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/games"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 const heartbeatInterval = 15 * time.Second
@@ -21,42 +20,29 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 		return err
 	}
 	ctx := stream.Context()
-	cursor, event, err := s.games.Watch(ctx, id, request.FromVersion)
+	cursor, err := s.games.Watch(ctx, id, request.FromVersion)
 	if err != nil {
 		return err
 	}
 	defer cursor.Close()
 
-	quiet := time.NewTimer(heartbeatInterval)
-	defer quiet.Stop()
 	for {
-		err := stream.SendMsg(Encoded(event.Data))
-		event.Lease.Release()
-		if err != nil || event.Final {
+		batch, err := cursor.Next(ctx, heartbeatInterval)
+		if err != nil {
 			return err
 		}
-		if event, err = awaitEvent(ctx, cursor, quiet); err != nil {
-			return err
+		messages := batch.Messages
+		if len(messages) == 0 {
+			messages = [][]byte{encodeHeartbeat(batch.Version)}
 		}
-	}
-}
-
-// awaitEvent returns the next update or, after a quiet spell, a heartbeat.
-func awaitEvent(ctx context.Context, cursor *games.Cursor, quiet *time.Timer) (games.Event, error) {
-	for waited := false; ; waited = true {
-		event, wake, err := cursor.Next(ctx)
-		if err != nil || event.Data != nil {
-			return event, err
+		for _, message := range messages {
+			if err := stream.SendMsg(Encoded(message)); err != nil {
+				return err
+			}
 		}
-		if !waited {
-			quiet.Reset(heartbeatInterval)
+		if batch.Final {
+			return nil
 		}
-		select {
-		case <-wake:
-		case <-quiet.C:
-			return games.Event{Data: encodeHeartbeat(cursor.Version())}, nil
-		case <-ctx.Done():
-			return games.Event{}, ctx.Err()
-		}
+		admission.Release(ctx)
 	}
 }

@@ -1,94 +1,77 @@
 package games
 
-import (
-	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/server/internal/budget"
-)
-
 const (
-	// ringBytes is room for the small updates of the longest request.
-	ringBytes = 2 << 20
-	// allFeedsBytes is what the feeds of all games may keep for watchers that lag.
-	allFeedsBytes = 32 << 20
-	// smallBytes is the most that a message or a replay takes without the budget.
-	smallBytes = 32 << 10
+	// feedBytes is how much a game keeps for watchers that lag: the small updates of the
+	// longest request, and a large message or two.
+	feedBytes = 4 << 20
+	// smallBatchBytes is the most that a watcher holds without a turn.
+	smallBatchBytes = 16 << 10
+	// messageBytes is about what an update takes besides its patch and its player.
+	messageBytes = 96
 )
 
-// A message is an encoded snapshot or turn.
-type message struct {
-	data    []byte
-	version int
-	final   bool // the game is over at this version
-	// lease pays for a large message once, however many streams are sending it. The
-	// game's mu guards it.
-	lease *budget.Lease
+// Batch is a snapshot, or the updates of consecutive versions. Watchers share it, so it
+// must not be changed.
+type Batch struct {
+	// Messages come from the [Encoder].
+	Messages [][]byte
+	// Version is that of the last message, and Final tells that the game is over at it.
+	Version int
+	Final   bool
+	bytes   int
 }
 
-func (m *Manager) snapshotMessage(p *position) *message {
-	return &message{data: m.config.Encoder.EncodeSnapshot(p.view()), version: p.version, final: p.over()}
+// add appends the message that leads to p.
+func (b *Batch) add(message []byte, p *position) {
+	const overhead = 48
+	b.Messages = append(b.Messages, message)
+	b.Version, b.Final = p.version, p.over()
+	b.bytes += len(message) + overhead
 }
 
-func (m *Manager) turnMessage(p *position, move engine.Move, player string, change engine.Change) *message {
-	return &message{data: m.config.Encoder.EncodeTurn(p.turn(move, player, change)), version: p.version, final: p.over()}
+// A batchKey names the snapshot at a version, or the updates that follow it.
+type batchKey struct {
+	version  int
+	snapshot bool
 }
 
-func (m *message) size() int { return len(m.data) + 64 }
-
-// A ring holds the messages of consecutive versions, and drops the oldest to stay
-// within ringBytes.
-type ring struct {
-	messages []*message
-	bytes    int
-}
-
-func (r *ring) add(m *message) {
-	if r.at(m.version-1) == nil {
-		*r = ring{}
-	}
-	r.messages, r.bytes = append(r.messages, m), r.bytes+m.size()
-	for r.bytes > ringBytes && len(r.messages) > 1 {
-		r.bytes -= r.messages[0].size()
-		r.messages[0], r.messages = nil, r.messages[1:]
-	}
-}
-
-func (r *ring) at(version int) *message {
-	if len(r.messages) > 0 {
-		if i := version - r.messages[0].version; i >= 0 && i < len(r.messages) {
-			return r.messages[i]
-		}
-	}
-	return nil
-}
-
-// A feed is what a game's watchers share. It is only a short cut: whatever is not
-// here, a watcher renders from the history. It is empty while no watcher is behind.
+// A feed is what the watchers of one stored game share. Its batches are only a short cut:
+// whatever is not here, a watcher renders from the history. It has none while no watcher
+// is behind. The game's mu guards it.
 type feed struct {
 	watchers int
 	parked   int           // watchers that have sent everything and hold wake
 	wake     chan struct{} // closed at the next change
-	snapshot *message      // of the current version
-	recent   ring
+	ended    error         // why the game is gone, if it is
+
+	batches map[batchKey]*Batch
+	order   []batchKey // oldest first
+	bytes   int
 }
 
-// newsRing returns a ring for the messages of coming moves, or nil if nobody watches.
-func (g *game) newsRing() *ring {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.feed.watchers == 0 {
-		return nil
+// add keeps a batch, and drops the oldest others to stay within feedBytes.
+func (f *feed) add(key batchKey, batch *Batch) {
+	if f.batches == nil {
+		f.batches = map[batchKey]*Batch{}
 	}
-	return &ring{}
+	if f.batches[key] != nil {
+		return
+	}
+	f.batches[key] = batch
+	f.order = append(f.order, key)
+	f.bytes += batchBytes(batch)
+	for f.bytes > feedBytes && len(f.order) > 1 {
+		oldest := f.order[0]
+		f.order = f.order[1:]
+		f.bytes -= batchBytes(f.batches[oldest])
+		delete(f.batches, oldest)
+	}
 }
 
-func (f *feed) publish(news *ring) {
-	if f.snapshot = nil; news != nil && f.watchers > 0 {
-		for _, m := range news.messages {
-			f.recent.add(m)
-		}
-	}
-	f.wakeAll()
-}
+// batchBytes is what it takes to keep a batch in a feed.
+func batchBytes(batch *Batch) int { return batch.bytes + 128 }
+
+func (f *feed) clear() { f.batches, f.order, f.bytes = nil, nil, 0 }
 
 func (f *feed) wakeAll() {
 	if f.wake != nil {
@@ -104,29 +87,31 @@ func (f *feed) park(held <-chan struct{}) <-chan struct{} {
 	}
 	if held != f.wake {
 		f.parked++
-		f.trim()
+		f.clearIfUnneeded()
 	}
 	return f.wake
 }
 
 func (f *feed) leave(held <-chan struct{}) {
-	if f.watchers--; held != nil && held == f.wake {
+	f.watchers--
+	if held != nil && held == f.wake {
 		f.parked--
 	}
-	f.trim()
+	f.clearIfUnneeded()
 }
 
-func (f *feed) trim() {
+func (f *feed) clearIfUnneeded() {
 	if f.parked == f.watchers {
 		f.clear()
 	}
 }
 
-func (f *feed) clear() { f.snapshot, f.recent = nil, ring{} }
-
-func (f *feed) bytes() int {
-	if f.snapshot == nil {
-		return f.recent.bytes
+// end makes every watcher fail with cause. Those that are only a little behind get the
+// last updates first; more is not kept, since the cache no longer counts it.
+func (f *feed) end(cause error) {
+	f.ended = cause
+	if f.bytes > smallBatchBytes {
+		f.clear()
 	}
-	return f.recent.bytes + f.snapshot.size()
+	f.wakeAll()
 }

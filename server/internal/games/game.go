@@ -2,85 +2,194 @@ package games
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// A game is the one object of this process for a key, for as long as it is pinned.
+// A game is the one object of this process for a key. It may hold no stored game, and
+// with an owner_secret it may hold one after another.
 //
-// Lock order: turn, then mu. The cache's lock is never held with mu.
+// Lock order: the game's lock, the cache's mu, the game's mu.
 type game struct {
 	key store.Key
 	cacheLinks
-	// bytes estimates the game's memory. It is 0 until the game is loaded.
+	// bytes estimates the memory of state and feed. It is 0 unless the game is loaded.
 	bytes atomic.Int64
-	// refreshing counts the requests for a background refresh that are not yet met.
-	refreshing atomic.Int32
+	// refreshes counts the requests for a background refresh that are not yet met.
+	refreshes atomic.Int32
 
-	// turn is held from a move's checks until its record is durable, and guards the
-	// fields below it. It is a channel so that a caller can give up waiting.
-	turn     chan struct{}
-	current  *position // nil if it must be rebuilt from the store
-	requests map[[16]byte]pastRequest
-	checked  time.Time // when the last read of the store began
-	roaming  bool      // another replica has moved in this game
+	// locked is the game's lock, as a channel so that a caller can give up waiting. It is
+	// held from a move's checks until its record is durable, and only with a pin.
+	locked  chan struct{}
+	loading *load // nil unless a load is under way
+	// readAt is when the last read of the store began. It is zero if the state must not
+	// be used before another.
+	readAt           time.Time
+	writtenElsewhere bool // another replica has moved in this game
 
-	// mu guards what watchers read, so that they never wait for a disk. Writing
-	// history, expires or gone takes both locks; reading them takes either.
-	mu      sync.Mutex
-	history history
-	expires time.Time
-	gone    error // why this object is dead, if it is
-	feed    feed
+	// mu guards what watchers read, so that they never wait for a disk. Writing state or
+	// head takes both locks, unless the game has no pin. Reading them takes either.
+	mu         sync.Mutex
+	state      state // zero unless the game is loaded
+	stateBytes int
+	head       head
+	feed       *feed // nil while nobody watches; only mu guards it
 }
 
-// A pastRequest is enough to answer a retry by playing it again.
-type pastRequest struct {
-	content     [16]byte
-	baseVersion int32
-	record      int32
+// A head is the latest that is known of a game. It outlasts an unload, so that a
+// watched game can be followed without its board.
+type head struct {
+	nonce   uint64
+	end     store.End
+	version int
+	// Each of these is zero if it will not come.
+	expires, deadline time.Time
+}
+
+// errLoading means that work must be run again once the game's load has ended.
+var errLoading = errors.New("the game is being loaded")
+
+// withLock runs work under g's lock, in a turn of the given cost. If work returns
+// errLoading, it waits for the load with neither the lock nor the turn, and starts again.
+func (g *game) withLock(ctx context.Context, cost admission.Cost, work func() error) error {
+	for {
+		var awaited *load
+		err := admission.Do(ctx, cost, func() error {
+			if err := g.lock(ctx); err != nil {
+				return err
+			}
+			defer g.unlock()
+			err := work()
+			awaited = g.loading
+			return err
+		})
+		if !errors.Is(err, errLoading) {
+			return err
+		}
+		if err := awaited.wait(ctx); err != nil {
+			return err
+		}
+	}
 }
 
 func (g *game) lock(ctx context.Context) error {
-	select {
-	case g.turn <- struct{}{}:
+	if g.tryLock() {
 		return nil
-	default:
 	}
 	select {
-	case g.turn <- struct{}{}:
+	case g.locked <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func (g *game) unlock() { <-g.turn }
-
-// remember adds a durable record to h, and notes its request for retries.
-func (g *game) remember(h *history, record *store.Record, data []byte) {
-	if record.Request != (store.Request{}) {
-		if g.requests == nil {
-			g.requests = map[[16]byte]pastRequest{}
-		}
-		g.requests[record.Request.ID] = pastRequest{record.Request.Content, int32(h.version), int32(len(h.records))}
+func (g *game) tryLock() bool {
+	select {
+	case g.locked <- struct{}{}:
+		return true
+	default:
+		return false
 	}
-	h.add(record, data)
 }
 
-// advance makes a durable state the current one, and wakes the watchers. news holds
-// the messages of its last versions, if any were rendered.
-func (g *game) advance(current *position, h history, news *ring) {
-	g.current = current
+func (g *game) unlock() { <-g.locked }
+
+func (g *game) loaded() bool { return g.state.current != nil }
+
+// distrust makes the next call read the store first, as after a write of unknown fate.
+func (g *game) distrust() { g.readAt = time.Time{} }
+
+// publish makes a durable state the current one, and wakes the watchers. updates holds
+// the messages of its first new versions, or is nil.
+func (g *game) publish(next *state, updates *Batch) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if h.version != g.history.version {
-		g.feed.publish(news)
+	if g.feed != nil && next.version() != g.head.version {
+		if updates != nil {
+			g.feed.add(batchKey{version: g.head.version}, updates)
+		}
+		g.feed.wakeAll()
 	}
-	g.history, g.expires = h, current.expires()
-	const fixed, perRecord, perRequest = 1024, 24, 64
-	g.bytes.Store(int64(fixed + h.boardBytes()/2 + h.bytes + perRecord*cap(h.records) + perRequest*len(g.requests)))
+	g.state, g.stateBytes = *next, next.bytes()
+	g.head = head{
+		nonce:    next.header.Nonce,
+		end:      next.end(),
+		version:  next.version(),
+		expires:  next.current.expires(),
+		deadline: next.current.deadline(),
+	}
+	g.measure()
+}
+
+// unload frees all that can be read from the store again. The game's watchers stay.
+func (g *game) unload() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.state, g.stateBytes = state{}, 0
+	if g.feed != nil {
+		g.feed.clear()
+	}
+	g.measure()
+}
+
+// forget ends the watchers with cause, and leaves g as if its key had never been seen.
+func (g *game) forget(cause error) {
+	g.writtenElsewhere = false
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.feed != nil {
+		g.feed.end(cause)
+	}
+	g.state, g.stateBytes, g.head, g.feed = state{}, 0, head{}, nil
+	g.measure()
+}
+
+// measure brings g.bytes up to date. The caller holds mu.
+func (g *game) measure() {
+	bytes := g.stateBytes
+	if g.feed != nil {
+		bytes += g.feed.bytes
+	}
+	g.bytes.Store(int64(bytes))
+}
+
+// usePosition calls use with the game at a version of h. That is the current position
+// if it is the right one and no move is under way, and otherwise a replay.
+func (g *game) usePosition(h *history, version int, use func(*position)) error {
+	if g.useCurrent(h, version, use) {
+		return nil
+	}
+	r, err := h.replay(version)
+	if err != nil {
+		return err
+	}
+	use(r.position)
+	return nil
+}
+
+func (g *game) useCurrent(h *history, version int, use func(*position)) (used bool) {
+	if !g.tryLock() {
+		return false
+	}
+	defer g.unlock()
+	if g.state.header != h.header || g.state.version() != version {
+		return false
+	}
+	use(g.state.current)
+	return true
+}
+
+// viewAt renders the whole game at a version of h, in a turn if it is large.
+func (g *game) viewAt(ctx context.Context, h *history, version int) (view View, err error) {
+	spec := h.header.Spec
+	err = admission.Do(ctx, renderCost(spec, spec.Rows, spec.Cols), func() error {
+		return g.usePosition(h, version, func(p *position) { view = p.view() })
+	})
+	return view, err
 }

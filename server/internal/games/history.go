@@ -1,87 +1,160 @@
 package games
 
 import (
-	"context"
-	"fmt"
+	"sort"
+	"time"
+	"unsafe"
 
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// A history is a game's durable log. It only grows, so a copy stays valid without
-// a lock.
+// A history is a game's log, decoded, with checkpoints along it. Its slices only grow,
+// so a copy stays valid without a lock.
 type history struct {
-	key     store.Key
-	header  *store.Header // nil until the game is loaded
-	board   store.Board   // the mines, from whichever entry holds them
-	records [][]byte      // still encoded, which is far smaller
-	version int
-	bytes   int
+	key    store.Key
+	header *store.Header
+	board  store.Board // the mines, from whichever entry holds them
+
+	steps   []step  // steps[v] leads from version v to the next
+	entries []entry // one for each of the store's, the header's too
+	// checkpoints holds copies of the game in the order of their versions. They never change.
+	checkpoints []*position
+	// replayWork is the cost of reaching the latest version from the last checkpoint, in moves.
+	replayWork  int
+	playerBytes int
 }
 
-// length returns the count of entries, which is the Seq of the next.
-func (h *history) length() int {
-	if h.header == nil {
-		return 0
+// A step is the move that made one version.
+type step struct {
+	row, col uint16
+	action   engine.Action
+	// updateSize is what its message to watchers will cost, in sizeUnits.
+	updateSize uint16
+}
+
+// sizeUnit lets 16 bits hold the size of the largest message.
+const sizeUnit = 128
+
+func (s step) move() engine.Move {
+	return engine.Move{Action: s.action, Cell: engine.Cell{Row: int(s.row), Col: int(s.col)}}
+}
+
+func (s step) updateBytes() int { return int(s.updateSize) * sizeUnit }
+
+// An entry is what the steps of one stored entry have in common.
+type entry struct {
+	micros   int64
+	player   string
+	version  int32 // after its last step
+	checksum [4]byte
+}
+
+func (e *entry) time() time.Time { return time.UnixMicro(e.micros) }
+
+func (h *history) version() int { return len(h.steps) }
+
+func (h *history) end() store.End {
+	return store.End{Length: len(h.entries), Checksum: h.entries[len(h.entries)-1].checksum}
+}
+
+// continues reports whether h begins with the log that had the given end.
+func (h *history) continues(end store.End) bool {
+	return end.Length <= len(h.entries) && h.entries[end.Length-1].checksum == end.Checksum
+}
+
+// addEntry closes the steps that were added since the last entry.
+func (h *history) addEntry(at time.Time, player string, data []byte) {
+	if n := len(h.entries); n > 0 && h.entries[n-1].player == player {
+		player = h.entries[n-1].player // one copy serves both
+	} else {
+		h.playerBytes += len(player)
 	}
-	return 1 + len(h.records)
+	h.entries = append(h.entries, entry{
+		micros:   at.UnixMicro(),
+		player:   player,
+		version:  int32(h.version()),
+		checksum: [4]byte(store.Checksum(data)),
+	})
 }
 
-// lastRecord returns nil if there is none.
-func (h *history) lastRecord() []byte {
-	if len(h.records) == 0 {
-		return nil
+// A replayed move costs about as much as rendering 64 cells. So with a checkpoint after
+// as many moves as the board has words, no replay costs much more than a snapshot, and
+// checkpoints take 48 bytes a move at most. Small boards have one per minCheckpointWork.
+const minCheckpointWork = 1024
+
+// checkpoint keeps a copy of p if replaying up to it has become costly.
+func (h *history) checkpoint(p *position) {
+	if h.replayWork >= max(minCheckpointWork, boardWords(h.header.Spec)) {
+		h.checkpoints = append(h.checkpoints, p.clone())
+		h.replayWork = 0
 	}
-	return h.records[len(h.records)-1]
 }
 
-func (h *history) add(record *store.Record, data []byte) {
-	h.records = append(h.records, data)
-	h.version += record.Moves.Len()
-	h.bytes += cap(data)
-	if !record.Board.Empty() {
-		h.board = record.Board
-		h.bytes += len(record.Board.Mines)
+// startFrom makes board the game's mines, and returns the game at its latest version. It
+// replaces the checkpoints, because one from before the deal would deal by itself.
+func (h *history) startFrom(board store.Board) (*position, error) {
+	h.board, h.checkpoints = board, nil
+	h.replayWork = boardWords(h.header.Spec) // unpacking the board
+	r, err := h.replay(0)
+	if err != nil {
+		return nil, err
 	}
+	for r.version < h.version() {
+		h.checkpoint(r.position)
+		r.step()
+		h.replayWork++
+	}
+	return r.position, nil
 }
 
-// boardBytes bounds the memory of one position together with one message about it.
-func (h *history) boardBytes() int { return h.header.Spec.Rows * (2*h.header.Spec.Cols + 80) }
+func (h *history) bytes() int {
+	return len(h.board.Mines) + len(h.board.Open) + h.playerBytes +
+		cap(h.steps)*int(unsafe.Sizeof(step{})) +
+		cap(h.entries)*int(unsafe.Sizeof(entry{})) +
+		len(h.checkpoints)*BoardBytes(h.header.Spec)
+}
 
-// A replay walks through a history, one move at a time.
+// A replay walks through a history, one version at a time.
 type replay struct {
 	*position
-	next   int          // the index of the next record
-	record store.Record // the moves left of the one before it
+	history *history
+	entry   int // the index of the entry of the last step, or of the next before the first
 }
 
 // replay returns the game at a version that h holds.
-func (h *history) replay(ctx context.Context, version int) (*replay, error) {
-	start, err := newPosition(h.key, h.header, h.board)
-	r := &replay{position: start}
-	for err == nil && r.version < version {
-		if _, _, err = r.step(h); err == nil && r.version%4096 == 0 {
-			err = ctx.Err()
-		}
+func (h *history) replay(version int) (*replay, error) {
+	start, err := h.positionBefore(version)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
+	first := sort.Search(len(h.entries), func(i int) bool { return int(h.entries[i].version) > start.version })
+	r := &replay{position: start, history: h, entry: first}
+	for r.version < version {
+		r.step()
+	}
+	return r, nil
 }
 
-// step plays the next move. h may have grown since the replay began.
-func (r *replay) step(h *history) (move engine.Move, change engine.Change, err error) {
-	for r.record.Moves.Len() == 0 {
-		if r.record, err = store.DecodeRecord(h.records[r.next]); err != nil {
-			return move, change, err
-		}
-		r.next++
+// positionBefore returns a copy of the last checkpoint that is not past version.
+func (h *history) positionBefore(version int) (*position, error) {
+	past := sort.Search(len(h.checkpoints), func(i int) bool { return h.checkpoints[i].version > version })
+	if past == 0 {
+		return newPosition(h.key, h.header, h.board)
 	}
-	move = r.record.Moves.Next()
-	if change, _ = r.play(move, r.record.Time); change.Outcome != engine.Applied {
-		err = fmt.Errorf("%w: the move after version %d does not apply", store.ErrCorrupt, r.version)
-	}
-	return move, change, err
+	return h.checkpoints[past-1].clone(), nil
 }
 
-// follows reports whether r can go on along h. One that began before the deal
-// cannot, because it would deal by itself and not use the stored mines.
-func (r *replay) follows(h *history) bool { return r.game.Dealt() || h.board.Empty() }
+// step makes the next version, which the history must hold.
+func (r *replay) step() (engine.Move, engine.Change) {
+	entries := r.history.entries
+	for int(entries[r.entry].version) <= r.version {
+		r.entry++
+	}
+	move := r.history.steps[r.version].move()
+	change, _ := r.play(move, entries[r.entry].time()) // it applied when it was added
+	return move, change
+}
+
+// player returns who made the last step.
+func (r *replay) player() string { return r.history.entries[r.entry].player }

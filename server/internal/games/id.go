@@ -21,8 +21,9 @@ const (
 // String returns the name of the role's ID.
 func (r Role) String() string { return [...]string{"watch_id", "game_id", "owner_id"}[r] }
 
-// ID is a key to a game. An owner's is random, and each weaker one is a one-way
-// hash of the one above it. Stored games depend on that hash: it never changes.
+// ID is a key to a game. An owner's is random or a one-way hash of an owner_secret, and
+// each weaker one is a hash of the one above it. Stored games depend on these hashes:
+// they never change.
 type ID struct {
 	Role   Role
 	secret [16]byte
@@ -33,9 +34,15 @@ const idLength = 1 + 26
 
 var idEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
 
-func newOwnerID() ID {
+// newOwnerID returns the ID that an owner_secret gives, or a random one if there is none.
+func newOwnerID(ownerSecret string) ID {
 	id := ID{Role: Owner}
-	_, _ = rand.Read(id.secret[:]) // it never fails
+	if ownerSecret == "" {
+		_, _ = rand.Read(id.secret[:]) // it never fails
+		return id
+	}
+	sum := sha256.Sum256([]byte("minesweeper owner_secret\x00" + ownerSecret))
+	id.secret = [16]byte(sum[:])
 	return id
 }
 
@@ -49,7 +56,8 @@ func ParseID(text string) (ID, error) {
 				continue
 			}
 			// The decoder ignores the spare bits of the last letter; the comparison does not.
-			if _, err := idEncoding.Decode(id.secret[:], []byte(text[1:])); err == nil && id.Text() == text {
+			_, err := idEncoding.Decode(id.secret[:], []byte(text[1:]))
+			if err == nil && id.Text() == text {
 				return id, nil
 			}
 		}
@@ -71,7 +79,7 @@ func (id ID) As(role Role) ID {
 		input := [1 + len(id.secret)]byte{byte(id.Role)}
 		copy(input[1:], id.secret[:])
 		sum := sha256.Sum256(input[:])
-		id = ID{id.Role - 1, [16]byte(sum[:])}
+		id = ID{Role: id.Role - 1, secret: [16]byte(sum[:])}
 	}
 	return id
 }
@@ -79,4 +87,4 @@ func (id ID) As(role Role) ID {
 func (id ID) key() store.Key { return id.As(Watcher).secret }
 
 // WatchID returns the watch_id of the game with the given key.
-func WatchID(key store.Key) string { return ID{Watcher, key}.Text() }
+func WatchID(key store.Key) string { return ID{Role: Watcher, secret: key}.Text() }

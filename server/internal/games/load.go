@@ -1,144 +1,107 @@
 package games
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// withLatest runs use under g's lock, with g holding every move that was
-// acknowledged anywhere before the call.
-func (m *Manager) withLatest(ctx context.Context, g *game, use func() error) error {
-	arrived := time.Now()
-	if err := g.lock(ctx); err != nil {
-		return err
-	}
-	defer g.unlock()
-	if err := m.confirm(ctx, g, arrived); err != nil {
-		return err
-	}
-	return use()
+const (
+	// maxLongLoads bounds the half-loaded games, which the cache does not count yet.
+	maxLongLoads = 4
+	// pageBytes is about what a full page of the store takes in memory.
+	pageBytes = 2*store.PageBytes + 128*store.PageEntries
+)
+
+// A load brings a large or long game into memory, one page in each turn. All who need the
+// game wait for the same load, and it goes on if they give up.
+type load struct {
+	done chan struct{}
+	err  error // set when done is closed
 }
 
-// confirm makes sure that g is alive and no older than the store was at since.
-// Callers that queue behind one read of the store share it.
-func (m *Manager) confirm(ctx context.Context, g *game, since time.Time) error {
-	if g.gone == nil && (g.current == nil || m.mayBeStale(g, since)) {
-		if err := m.load(ctx, g); err != nil {
-			return err
-		}
-	}
-	if g.gone == nil && expired(g.expires) {
-		m.retire(g, store.ErrNotFound)
-	}
-	return g.gone
-}
-
-func (m *Manager) mayBeStale(g *game, since time.Time) bool {
-	return m.shared != nil && !g.checked.After(since)
-}
-
-// load reads the entries that g lacks, and plays them.
-func (m *Manager) load(ctx context.Context, g *game) error {
-	began := time.Now()
-	entries, err := m.readPast(ctx, g.key, &g.history)
-	if err == nil {
-		if len(entries) > 0 && g.history.header != nil {
-			g.roaming = m.shared != nil
-		}
-		err = m.catchUp(ctx, g, entries)
-	}
-	switch {
-	case err == nil:
-		g.checked = began
-		return nil
-	case errors.Is(err, store.ErrConflict):
-		err = fmt.Errorf("%w: it has lost moves of game %s, which starts again from what is left", store.ErrUnavailable, WatchID(g.key))
-		m.config.Log.Error("the store went back in time", "error", err)
-	case errors.Is(err, store.ErrCorrupt), errors.Is(err, store.ErrNewerFormat):
-		err = fmt.Errorf("game %s: %w", WatchID(g.key), err)
-	case !errors.Is(err, store.ErrNotFound):
-		return err
-	}
-	m.retire(g, err)
-	return err
-}
-
-// readPast returns the entries that follow h. It reads h's last record too, in case the
-// store has lost it and holds another in its place.
-func (m *Manager) readPast(ctx context.Context, key store.Key, h *history) ([]store.Entry, error) {
-	if h.header == nil {
-		return store.ReadAll(ctx, m.config.Store, key)
-	}
-	var entries []store.Entry
-	for last := h.lastRecord(); ; last = entries[len(entries)-1].Data {
-		page, err := m.config.Store.Read(ctx, key, h.length()+len(entries)-1)
-		if err != nil {
-			return nil, err
-		}
-		if len(page) == 0 || last != nil && !bytes.Equal(page[0].Data, last) {
-			return nil, store.ErrConflict
-		}
-		entries = append(entries, page[1:]...)
-		if !store.PageIsFull(page) {
-			return entries, nil
-		}
+// wait returns nil when the caller should look at the game again.
+func (l *load) wait(ctx context.Context) error {
+	select {
+	case <-l.done:
+		return l.err
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
-func (m *Manager) catchUp(ctx context.Context, g *game, entries []store.Entry) error {
-	h := g.history
-	if h.header == nil {
-		header, err := store.DecodeHeader(entries[0].Data)
+// startLoad takes over g's state, if it has one, and reads on from there. The load uses
+// the turns of the call in caller for as long as that lasts. The caller holds g's lock.
+func (m *Manager) startLoad(caller context.Context, g *game, spec engine.Spec, long bool) {
+	l := &load{done: make(chan struct{})}
+	d := &draft{state: g.state}
+	g.unload()
+	g.loading = l
+	m.cache.pin(g.key)
+	m.running.Go(func() {
+		defer close(l.done)
+		defer m.cache.unpin(g)
+		if long {
+			m.longLoads <- struct{}{}
+			defer func() { <-m.longLoads }()
+		}
+		readAt, err := m.readPages(caller, g.key, d, arrivalCost(spec, pageBytes))
+
+		g.locked <- struct{}{}
+		defer g.unlock()
+		g.loading = nil
+		switch {
+		case err == nil:
+			l.err = m.install(g, d, readAt)
+		case errors.Is(err, store.ErrNotFound), errors.Is(err, store.ErrConflict):
+			// The game was removed meanwhile. Its key may have returned since, so each
+			// waiter must ask the store.
+		default:
+			l.err = g.storeFailed(err)
+		}
+	})
+}
+
+// readPages advances d to the end of its log, and returns when the last read began.
+func (m *Manager) readPages(caller context.Context, key store.Key, d *draft, cost admission.Cost) (readAt time.Time, err error) {
+	more := true
+	addPage := func() error {
+		page, err := m.readPage(m.background, key, &d.history)
 		if err != nil {
 			return err
 		}
-		h = history{key: g.key, header: &header, board: header.Board, bytes: len(entries[0].Data)}
-		entries = entries[1:]
+		more, readAt = page.full, page.readAt
+		return d.addStored(page.entries)
 	}
-	known := h
-	for _, entry := range entries {
-		record, err := store.DecodeRecord(entry.Data)
-		if err != nil {
-			return err
+	for more {
+		if err := m.background.Err(); err != nil {
+			return time.Time{}, err
 		}
-		g.remember(&h, &record, entry.Data)
-	}
-	if g.history.header == nil {
-		known = h // on a first load, nothing is news
-	}
-
-	r, news := &replay{position: g.current, next: len(known.records)}, g.newsRing()
-	if r.position == nil || !r.follows(&h) {
-		// Giving up halfway would waste the work, and leave g.requests ahead of the history.
-		var err error
-		if r, err = h.replay(context.WithoutCancel(ctx), known.version); err != nil {
-			return err
+		if err := m.inTurn(caller, cost, addPage); err != nil {
+			return time.Time{}, err
 		}
 	}
-	for r.version < h.version {
-		move, change, err := r.step(&h)
-		if err != nil {
-			return err
-		}
-		if news != nil {
-			news.add(m.turnMessage(r.position, move, r.record.Player, change))
-		}
-	}
-	g.advance(r.position, h, news)
-	return nil
+	return readAt, nil
 }
 
-// retire ends g's watchers with cause, and takes it out of the cache. The next call
-// for its key asks the store again.
-func (m *Manager) retire(g *game, cause error) {
-	g.mu.Lock()
-	g.gone = cause
-	g.feed.wakeAll()
-	g.mu.Unlock()
-	m.cache.remove(g)
+// inTurn runs work in a turn of the call in caller. If there is no call, or it ends
+// before its turn comes, work runs in the one turn that all background work shares.
+func (m *Manager) inTurn(caller context.Context, cost admission.Cost, work func() error) error {
+	if caller != m.background && caller.Err() == nil {
+		began := false
+		err := admission.Do(caller, cost, func() error {
+			began = true
+			return work()
+		})
+		if began {
+			return err
+		}
+	}
+	m.backgroundTurn.Lock()
+	defer m.backgroundTurn.Unlock()
+	return work()
 }

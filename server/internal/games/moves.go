@@ -2,41 +2,44 @@ package games
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
 )
 
-// playAll makes a request's moves, and calls applied after each that makes a
-// version. After an error, p is of no use.
-func (p *position) playAll(request *Request, at time.Time, applied func(engine.Move, engine.Change)) (Reply, error) {
+// A result is what a request's moves did, before any of it is rendered.
+type result struct {
+	baseVersion, version int
+	outcomes             []engine.Outcome
+	changed              engine.Rect
+}
+
+// playAll makes a request's moves by calling play, which must make each on p. After an
+// error, p is of no use.
+func (p *position) playAll(moves []engine.Move, play func(engine.Move) (engine.Change, error)) (result, error) {
 	var (
 		base     = p.version
-		outcomes = make([]engine.Outcome, len(request.Moves))
-		changed  = netChange{mayUndo: len(request.Moves) > 1}
+		outcomes = make([]engine.Outcome, len(moves))
+		changed  = netChange{mayUndo: len(moves) > 1}
 	)
-	for i, move := range request.Moves {
+	for i, move := range moves {
 		if p.over() {
 			break
 		}
 		changed.before(p.game, move)
-		change, err := p.play(move, at)
+		change, err := play(move)
 		if err != nil {
-			return Reply{}, err
+			return result{}, err
 		}
-		if outcomes[i] = change.Outcome; change.Outcome != engine.Applied {
+		outcomes[i] = change.Outcome
+		if change.Outcome != engine.Applied {
 			continue
 		}
 		if p.version > p.markLimit() && (move.Action == engine.Flag || move.Action == engine.Question) {
-			return Reply{}, fmt.Errorf("%w: it is at version %d, and the limit for its size is %d", ErrTooManyMarks, p.version-1, p.markLimit())
+			return result{}, fmt.Errorf("%w: it is at version %d, and the limit for its size is %d", ErrTooManyMarks, p.version-1, p.markLimit())
 		}
 		changed.after(move, change)
-		applied(move, change)
 	}
-	if request.IncludeGame {
-		return Reply{p.update(base, engine.Rect{}), outcomes, new(p.view())}, nil
-	}
-	return Reply{p.update(base, changed.total(p.game)), outcomes, nil}, nil
+	return result{baseVersion: base, version: p.version, outcomes: outcomes, changed: changed.total(p.game)}, nil
 }
 
 // markLimit is the version from which new marks are refused. Every other move uses
@@ -62,7 +65,8 @@ func (n *netChange) before(game *engine.Game, move engine.Move) {
 	if n.marked == nil {
 		n.marked = map[engine.Rect]string{}
 	}
-	if cell := (engine.Rect{Row: move.Row, Col: move.Col, Rows: 1, Cols: 1}); n.marked[cell] == "" {
+	cell := engine.Rect{Row: move.Row, Col: move.Col, Rows: 1, Cols: 1}
+	if n.marked[cell] == "" {
 		n.marked[cell] = game.Region(cell)[0]
 	}
 }
@@ -76,7 +80,8 @@ func (n *netChange) after(move engine.Move, change engine.Change) {
 func (n *netChange) total(game *engine.Game) engine.Rect {
 	area := n.lasting
 	for cell, shown := range n.marked {
-		if grown := area.Union(cell); grown != area && game.Region(cell)[0] != shown {
+		grown := area.Union(cell)
+		if grown != area && game.Region(cell)[0] != shown {
 			area = grown
 		}
 	}

@@ -6,9 +6,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -35,155 +37,200 @@ type Reply struct {
 const Skipped engine.Outcome = 0
 
 // Play makes moves, and returns once they are durable. On an error other than
-// [store.ErrUnavailable], none was made.
+// [store.ErrUnavailable] or that of ctx, none was made.
 func (m *Manager) Play(ctx context.Context, id ID, request *Request) (Reply, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
-	a := attempt{Manager: m, game: g, role: id.Role, request: request, identity: request.identity()}
-	reply, err := a.untilSettled(ctx)
-	if err == nil && a.repeats != nil {
-		return a.repeat(ctx)
+	c := playCall{manager: m, game: g, role: id.Role, request: request, identity: request.identity(), arrived: time.Now()}
+	play := func() error { return c.playLatest(ctx) }
+
+	err := g.withLock(ctx, admission.Cost{}, play)
+	if errors.Is(err, errLargeDeal) {
+		c.hasTurn = true
+		err = g.withLock(ctx, admission.Cost{Temporary: buildBytes(c.history.header.Spec)}, play)
 	}
-	return reply, err
+	if err == nil && c.repeatedEntry > 0 {
+		err = c.repeat(ctx)
+	}
+	if err == nil && !c.rendered {
+		err = c.renderLarge(ctx)
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	return c.reply, nil
 }
 
-func (r *Request) identity() (identity store.Request) {
+// identity hashes a request. Stored games depend on how.
+func (r *Request) identity() store.Request {
 	if r.ID == "" {
-		return identity
+		return store.Request{}
 	}
 	content := binary.AppendUvarint(make([]byte, 0, 128), uint64(len(r.Player)))
 	content = append(content, r.Player...)
-	for _, m := range r.Moves {
-		content = binary.AppendVarint(binary.AppendVarint(append(content, byte(m.Action)), int64(m.Row)), int64(m.Col))
+	for _, move := range r.Moves {
+		content = append(content, byte(move.Action))
+		content = binary.AppendVarint(content, int64(move.Row))
+		content = binary.AppendVarint(content, int64(move.Col))
 	}
 	idSum, contentSum := sha256.Sum256([]byte(r.ID)), sha256.Sum256(content)
 	return store.Request{ID: [16]byte(idSum[:]), Content: [16]byte(contentSum[:])}
 }
 
-// An attempt is one call of Play.
-type attempt struct {
-	*Manager
+// errLargeDeal means that a request must be played again, in a turn.
+var errLargeDeal = errors.New("the request may deal a large board")
+
+// A playCall is one call of Play.
+type playCall struct {
+	manager  *Manager
 	game     *game
 	role     Role
 	request  *Request
 	identity store.Request
+	arrived  time.Time
+	hasTurn  bool
 
-	// repeats is the earlier request that this one is a retry of, and past a history
-	// that holds it.
-	repeats *pastRequest
-	past    history
+	// The rest is set by playOnce, for the steps that run without the game's lock.
+	history history
+	// repeatedEntry is that of the earlier request which this one is a retry of, or 0.
+	repeatedEntry int
+	result        result
+	reply         Reply
+	rendered      bool // reply is set
 }
 
-// untilSettled plays on the cached game, which another replica may have outrun. An
-// append then fails, and an answer that wrote nothing is checked against the store.
-func (a *attempt) untilSettled(ctx context.Context) (Reply, error) {
-	g, arrived := a.game, time.Now()
-	if err := g.lock(ctx); err != nil {
-		return Reply{}, err
-	}
-	defer g.unlock()
-	for hopeful := g.current != nil && g.gone == nil && !g.roaming && !expired(g.expires); ; hopeful = false {
-		if !hopeful {
-			if err := a.confirm(ctx, g, arrived); err != nil {
-				return Reply{}, err
-			}
-		}
-		length := g.history.length()
-		reply, err := a.once()
-		switch {
-		case errors.Is(err, store.ErrConflict) && ctx.Err() != nil:
-			return Reply{}, ctx.Err()
-		case errors.Is(err, store.ErrConflict):
-		case g.history.length() > length || g.current == nil || !a.mayBeStale(g, arrived):
-			return reply, err
+// playLatest plays on the game as the store has it. It first tries the cached game
+// without a read: if another replica has moved, the append fails, and an answer that
+// appended nothing is not believed.
+func (c *playCall) playLatest(ctx context.Context) error {
+	m, g := c.manager, c.game
+	trustCache := g.loaded() && !g.readAt.IsZero() && !g.writtenElsewhere && !passed(g.head.expires)
+	if trustCache {
+		before := g.head.end
+		err := c.playOnce()
+		conflict := errors.Is(err, store.ErrConflict)
+		triedToAppend := g.head.end != before || g.readAt.IsZero()
+		if !conflict && (triedToAppend || !m.mayBeStale(g, c.arrived)) {
+			return err
 		}
 	}
+	return m.untilNoConflict(ctx, g, c.arrived, c.playOnce)
 }
 
-// once makes the checks in the order that the rules give, and then the moves.
-func (a *attempt) once() (Reply, error) {
-	g, request := a.game, a.request
-	if a.role < Player {
-		return Reply{}, &NotAllowedError{Has: a.role, Needs: Player}
+// playOnce makes the checks in the order that the rules give, and then the moves.
+func (c *playCall) playOnce() error {
+	g, request := c.game, c.request
+	c.history, c.repeatedEntry, c.rendered = g.state.history, 0, false
+	if c.role < Player {
+		return &NotAllowedError{Has: c.role, Needs: Player}
 	}
+	p := g.state.current
 	for i, move := range request.Moves {
-		if cause, bad := errors.AsType[*engine.FieldError](g.current.game.Check(move)); bad {
-			return Reply{}, &MoveError{i, cause}
+		if cause, bad := errors.AsType[*engine.FieldError](p.game.Check(move)); bad {
+			return &MoveError{Index: i, Cause: cause}
 		}
 	}
-	if past, known := g.requests[a.identity.ID]; known {
-		if past.content != a.identity.Content {
-			return Reply{}, ErrRequestIDReused
+	if past, known := g.state.requests[c.identity.ID]; known {
+		if past.content != c.identity.Content {
+			return ErrRequestIDReused
 		}
-		a.repeats, a.past = new(past), g.history
-		return Reply{}, nil
+		c.repeatedEntry = int(past.entry)
+		return nil
 	}
-	if g.current.over() {
-		return Reply{}, fmt.Errorf("%w: it was %v at version %d", engine.ErrGameOver, g.current.game.State(), g.current.version)
+
+	at := now()
+	if at.Before(p.moved) {
+		at = p.moved // the clock was set back, or another replica's runs ahead
 	}
-	if want := request.ExpectedVersion; want != nil && int(*want) != g.current.version {
-		return Reply{}, fmt.Errorf("%w: expected_version is %d, and the game is at %d", ErrVersionMismatch, *want, g.current.version)
+	if err := c.manager.timeOutIfDue(g, at); err != nil {
+		return err
 	}
-	return a.moveAndStore()
+	if p.over() {
+		return p.gameOverError()
+	}
+	if want := request.ExpectedVersion; want != nil && int(*want) != p.version {
+		return fmt.Errorf("%w: expected_version is %d, and the game is at %d", ErrVersionMismatch, *want, p.version)
+	}
+	if !c.hasTurn && !p.game.Dealt() && isLarge(p.header.Spec) && slices.ContainsFunc(request.Moves, isReveal) {
+		return errLargeDeal
+	}
+	return c.moveAndStore(at)
 }
 
-func (a *attempt) moveAndStore() (Reply, error) {
-	g, p := a.game, a.game.current
-	record := store.Record{Time: now(), Player: a.request.Player, Request: a.identity}
-	if record.Time.Before(p.moved) {
-		record.Time = p.moved // the clock was set back, or another replica's runs ahead
-	}
-	if p.version+len(a.request.Moves) > p.markLimit() {
-		p = p.clone() // only here can a move fail after others were made
-	} else {
-		g.current = nil // until it is known to match the store again
-	}
-	wasDealt, news := p.game.Dealt(), g.newsRing()
-	reply, err := p.playAll(a.request, record.Time, func(move engine.Move, change engine.Change) {
-		record.Moves.Add(move)
-		if news != nil {
-			news.add(a.turnMessage(p, move, record.Player, change))
+func isReveal(move engine.Move) bool { return move.Action == engine.Reveal }
+
+func (c *playCall) moveAndStore(at time.Time) (err error) {
+	m, g := c.manager, c.game
+	record := store.Record{Time: at, Player: c.request.Player, Request: c.identity}
+	d := m.newDraft(g)
+	c.result, err = d.current.playAll(c.request.Moves, func(move engine.Move) (engine.Change, error) {
+		change, err := d.play(move, record.Player, at)
+		if change.Outcome == engine.Applied {
+			record.Moves.Add(move)
 		}
+		return change, err
 	})
 	if err != nil {
-		return Reply{}, err
+		g.rollBack()
+		return err
 	}
 	if record.Moves.Len() == 0 {
-		g.current = p
-		return reply, nil
+		g.publish(&d.state, nil) // it may have gained a checkpoint
+	} else if err := m.commit(g, &d, &record); err != nil {
+		return err
 	}
-	if !wasDealt && p.game.Dealt() {
-		record.Board.Mines = store.PackBoard(p.game.Layout()).Mines
-	}
-
-	h, data := g.history, record.Encode()
-	entry := store.Entry{Key: g.key, Seq: h.length(), Data: data, Expires: p.expires(), After: store.Checksum(h.lastRecord())}
-	if err := a.batcher.Append(entry); err != nil {
-		if g.current = nil; errors.Is(err, store.ErrNotFound) {
-			a.retire(g, err)
-		}
-		return Reply{}, err
-	}
-	g.remember(&h, &record, data)
-	g.advance(p, h, news)
-	return reply, nil
+	c.history = d.history
+	c.renderIfSmall(d.current)
+	return nil
 }
 
-// repeat rebuilds the first reply to a request, by playing it again where it was
-// played then. It holds no lock.
-func (a *attempt) repeat(ctx context.Context) (Reply, error) {
-	lease, err := a.past.lease(ctx, a.config.Following.Acquire)
-	if err != nil {
-		return Reply{}, err
+// repeat rebuilds the first result of a request, by playing it again where it was
+// played then.
+func (c *playCall) repeat(ctx context.Context) error {
+	h := &c.history
+	base, at := int(h.entries[c.repeatedEntry-1].version), h.entries[c.repeatedEntry].time()
+	return admission.Do(ctx, admission.Cost{Temporary: replayBytes(h.header.Spec)}, func() error {
+		r, err := h.replay(base)
+		if err != nil {
+			return err
+		}
+		c.result, err = r.playAll(c.request.Moves, func(move engine.Move) (engine.Change, error) { return r.play(move, at) })
+		if err != nil {
+			return err
+		}
+		c.renderIfSmall(r.position)
+		return nil
+	})
+}
+
+// shownArea returns the cells that the reply holds.
+func (c *playCall) shownArea() engine.Rect {
+	if c.request.IncludeGame {
+		return engine.Rect{Rows: c.history.header.Spec.Rows, Cols: c.history.header.Spec.Cols}
 	}
-	defer lease.Release()
-	record, err := store.DecodeRecord(a.past.records[a.repeats.record])
-	if err != nil {
-		return Reply{}, err
+	return c.result.changed
+}
+
+func (c *playCall) renderIfSmall(p *position) {
+	if p.renderBytes(c.shownArea()) <= admission.SmallBytes/2 {
+		c.render(p)
 	}
-	r, err := a.past.replay(ctx, int(a.repeats.baseVersion))
-	if err != nil {
-		return Reply{}, err
+}
+
+// renderLarge waits for a turn after the moves are stored, so it delays no other move.
+func (c *playCall) renderLarge(ctx context.Context) error {
+	area := c.shownArea()
+	return admission.Do(ctx, renderCost(c.history.header.Spec, area.Rows, area.Cols), func() error {
+		return c.game.usePosition(&c.history, c.result.version, c.render)
+	})
+}
+
+func (c *playCall) render(p *position) {
+	c.reply, c.rendered = Reply{Outcomes: c.result.outcomes}, true
+	if c.request.IncludeGame {
+		c.reply.Update = p.update(c.result.baseVersion, engine.Rect{})
+		c.reply.Game = new(p.view())
+	} else {
+		c.reply.Update = p.update(c.result.baseVersion, c.result.changed)
 	}
-	return r.playAll(a.request, record.Time, func(engine.Move, engine.Change) {})
 }

@@ -22,29 +22,42 @@ type position struct {
 	summary *Summary     // worked out on first use
 }
 
+// timeOut is the move that stands for the time running out.
+var timeOut = engine.Move{}
+
 // newPosition returns a game at version 0. If board is empty, the first reveal deals.
 func newPosition(key store.Key, header *store.Header, board store.Board) (*position, error) {
-	p := &position{key: key, header: header, start: header.Start, moved: header.Created}
-	var err error
-	if board.Empty() {
-		p.game, err = engine.New(header.Spec)
-	} else {
-		p.game, err = board.Game(header.Spec.Rows, header.Spec.Cols)
-	}
-	if err == nil {
-		err = p.game.SetRules(header.Rules)
-	}
-	if err == nil && p.start != nil {
-		_, err = p.game.Reveal(p.start.Row, p.start.Col)
-	}
+	game, err := newEngineGame(header, board)
 	if err != nil {
 		return nil, fmt.Errorf("%w: its header: %v", store.ErrCorrupt, err) //nolint:errorlint // the caller's input is not at fault
 	}
-	if p.start != nil || board.Open != nil {
+	p := &position{key: key, header: header, game: game, start: header.Start, moved: header.Created}
+	if p.beginsOpen() && !header.Rules.StartClockAtFirstMove {
 		p.started = header.Created
 	}
 	return p, nil
 }
+
+func newEngineGame(header *store.Header, board store.Board) (game *engine.Game, err error) {
+	if board.Empty() {
+		game, err = engine.New(header.Spec)
+	} else {
+		game, err = board.Game(header.Spec.Rows, header.Spec.Cols)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := game.SetRules(header.Rules); err != nil {
+		return nil, err
+	}
+	if header.Start != nil {
+		_, err = game.Reveal(header.Start.Row, header.Start.Col)
+	}
+	return game, err
+}
+
+// beginsOpen reports whether the game has open cells at version 0.
+func (p *position) beginsOpen() bool { return p.header.Start != nil || p.header.Board.Open != nil }
 
 func (p *position) clone() *position {
 	c := *p
@@ -54,14 +67,26 @@ func (p *position) clone() *position {
 
 func (p *position) over() bool { return p.game.State() != engine.Playing }
 
+// play makes a move, or ends the game if the move is [timeOut].
 func (p *position) play(move engine.Move, at time.Time) (engine.Change, error) {
+	if move == timeOut {
+		change, err := p.game.TimeOut()
+		if err == nil {
+			p.version++
+		}
+		return change, err
+	}
 	change, err := p.game.Play(move)
 	if change.Outcome != engine.Applied {
 		return change, err
 	}
 	p.version++
 	p.moved = at
-	if move.Action == engine.Reveal && p.started.IsZero() {
+	switch {
+	case !p.started.IsZero():
+	case p.beginsOpen():
+		p.started = at
+	case move.Action == engine.Reveal:
 		p.started = at
 		if p.header.Spec.Promise() != engine.FirstRevealUnprotected {
 			p.start = &engine.Cell{Row: move.Row, Col: move.Col}
@@ -70,7 +95,24 @@ func (p *position) play(move engine.Move, at time.Time) (engine.Change, error) {
 	return change, nil
 }
 
-// expires returns when the game expires unless it moves again; zero is never.
+// deadline returns when the game's time runs out, or zero if no time is running out.
+func (p *position) deadline() time.Time {
+	if p.header.Rules.TimeLimit == 0 || p.started.IsZero() || p.over() {
+		return time.Time{}
+	}
+	return p.started.Add(p.header.Rules.TimeLimit)
+}
+
+// updated returns when this version was made.
+func (p *position) updated() time.Time {
+	if p.game.TimedOut() {
+		return p.started.Add(p.header.Rules.TimeLimit)
+	}
+	return p.moved
+}
+
+// expires returns when the game expires unless it moves again; zero is never. A time-out
+// does not put that off, or a game's life would depend on whether somebody looked at it.
 func (p *position) expires() time.Time {
 	if p.header.Retention == 0 {
 		return time.Time{}
@@ -78,7 +120,21 @@ func (p *position) expires() time.Time {
 	return p.moved.Add(p.header.Retention).Truncate(time.Microsecond)
 }
 
-func expired(expires time.Time) bool { return !expires.IsZero() && !time.Now().Before(expires) }
+func (p *position) gameOverError() error {
+	if p.game.TimedOut() {
+		return fmt.Errorf("%w: its time ran out at version %d", engine.ErrGameOver, p.version)
+	}
+	return fmt.Errorf("%w: it was %v at version %d", engine.ErrGameOver, p.game.State(), p.version)
+}
+
+// renderBytes estimates the memory that it takes to describe p with the cells of area.
+func (p *position) renderBytes(area engine.Rect) int {
+	bytes := TextBytes(area.Rows, area.Cols)
+	if p.over() {
+		bytes = max(bytes, BoardBytes(p.header.Spec)) // for the summary's 3BV
+	}
+	return bytes
+}
 
 func (p *position) view() View {
 	return View{
@@ -90,6 +146,8 @@ func (p *position) view() View {
 		Progress:    p.progress(),
 		NoGuess:     p.header.NoGuess,
 		Difficulty:  p.header.Difficulty,
+		Rules:       p.header.Rules,
+		Updated:     p.updated(),
 		Created:     p.header.Created,
 		FirstReveal: p.header.Spec.Promise(),
 		Start:       p.start,
@@ -98,25 +156,39 @@ func (p *position) view() View {
 
 // update returns the change that led here from version base, within area.
 func (p *position) update(base int, area engine.Rect) Update {
-	return Update{base, p.progress(), p.game.Region(area), engine.Cell{Row: area.Row, Col: area.Col}}
+	return Update{
+		BaseVersion: base,
+		Progress:    p.progress(),
+		Patch:       p.game.Region(area),
+		Corner:      engine.Cell{Row: area.Row, Col: area.Col},
+	}
 }
 
-// turn describes the move that was just played.
-func (p *position) turn(move engine.Move, player string, change engine.Change) Turn {
-	return Turn{p.update(p.version-1, change.Area), move, player, p.moved}
+// event describes the move that was just played.
+func (p *position) event(move engine.Move, player string, change engine.Change) Event {
+	return Event{Update: p.update(p.version-1, change.Area), Move: move, Player: player, Time: p.updated()}
 }
 
 func (p *position) progress() Progress {
 	if p.over() && p.summary == nil {
 		p.summary = p.summarize()
 	}
-	return Progress{p.game.State(), p.version, p.game.SafeCellsLeft(), p.game.MinesLeft(), p.started, p.summary}
+	return Progress{
+		State:         p.game.State(),
+		Version:       p.version,
+		SafeCellsLeft: p.game.SafeCellsLeft(),
+		MinesLeft:     p.game.MinesLeft(),
+		LivesLeft:     p.game.LivesLeft(),
+		HasLives:      p.header.Rules.Lives > 0,
+		Started:       p.started,
+		Summary:       p.summary,
+	}
 }
 
 func (p *position) summarize() *Summary {
-	var s Summary
+	s := Summary{TimedOut: p.game.TimedOut()}
 	if !p.started.IsZero() {
-		s.Duration = p.moved.Sub(p.started)
+		s.Duration = p.updated().Sub(p.started)
 	}
 	if p.header.Rules.KeepMinesHidden && p.game.State() != engine.Won {
 		return &s

@@ -2,66 +2,19 @@ package games
 
 import (
 	"context"
-	"maps"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
 const (
-	// pollInterval is how often watched games are checked for expiry, and for moves
-	// on other replicas whose notification was lost.
+	// pollInterval is how often watched games are checked for expiry, for a time-out that
+	// could not be stored, and for moves on other replicas whose notification was lost.
 	pollInterval = 500 * time.Millisecond
+	pollTimeout  = 5 * time.Second
 	// Expired games are swept twice per retention, but within these bounds.
 	minSweepInterval, maxSweepInterval = time.Second, time.Minute
-	refreshTimeout                     = 5 * time.Second
 )
-
-// watchList is the set of games that have watchers. Its lock comes before a game's mu.
-type watchList struct {
-	mu    sync.Mutex
-	games map[*game]struct{}
-}
-
-func (w *watchList) join(g *game) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.feed.watchers++
-	w.games[g] = struct{}{}
-}
-
-func (w *watchList) leave(g *game, wake <-chan struct{}) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.feed.leave(wake); g.feed.watchers == 0 {
-		delete(w.games, g)
-	}
-}
-
-func (w *watchList) all() []*game {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Collect(maps.Keys(w.games))
-}
-
-// trimFeeds clears the feeds that do not fit in allFeedsBytes.
-func (w *watchList) trimFeeds() {
-	room := allFeedsBytes
-	for _, g := range w.all() {
-		g.mu.Lock()
-		if g.feed.bytes() > room {
-			g.feed.clear()
-		}
-		room -= g.feed.bytes()
-		g.mu.Unlock()
-	}
-}
 
 func (m *Manager) startUpkeep() {
 	sweepInterval := maxSweepInterval
@@ -70,7 +23,6 @@ func (m *Manager) startUpkeep() {
 	}
 	m.every(sweepInterval, m.sweep)
 	m.every(pollInterval, m.pollWatched)
-	m.every(pollInterval, m.watched.trimFeeds)
 	if m.shared != nil {
 		m.running.Go(func() { m.shared.Listen(m.background, m.refreshSoon) })
 	}
@@ -78,9 +30,11 @@ func (m *Manager) startUpkeep() {
 
 func (m *Manager) every(interval time.Duration, work func()) {
 	m.running.Go(func() {
-		for ticks := time.Tick(interval); ; work() {
+		ticks := time.Tick(interval)
+		for {
 			select {
 			case <-ticks:
+				work()
 			case <-m.background.Done():
 				return
 			}
@@ -97,56 +51,58 @@ func (m *Manager) sweep() {
 	}
 }
 
-// pollWatched refreshes the watched games that have expired or are behind the store.
+// pollWatched refreshes the watched games that have expired, have run out of time, or
+// differ from the store.
 func (m *Manager) pollWatched() {
 	var (
-		keys    []store.Key
-		lengths []int
+		keys []store.Key
+		ends []store.End
 	)
-	for _, g := range m.watched.all() {
+	for _, g := range m.cache.watchedGames() {
 		g.mu.Lock()
-		length, expires := g.history.length(), g.expires
+		head := g.head
 		g.mu.Unlock()
-		if expired(expires) {
+		if passed(head.expires) || passed(head.deadline) {
 			m.refreshSoon(g.key)
 		} else if m.shared != nil {
-			keys, lengths = append(keys, g.key), append(lengths, length)
+			keys = append(keys, g.key)
+			ends = append(ends, head.end)
 		}
 	}
 	if len(keys) == 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(m.background, refreshTimeout)
+	ctx, cancel := context.WithTimeout(m.background, pollTimeout)
 	defer cancel()
 	stored, err := m.shared.Ends(ctx, keys)
 	if err != nil {
 		return // the health check reports it, and the next poll tries again
 	}
 	for i, key := range keys {
-		if stored[i].Length != lengths[i] {
+		if stored[i] != ends[i] {
 			m.refreshSoon(key)
 		}
 	}
 }
 
-// refreshSoon brings a game that is in use up to date with the store, in the
-// background. A game has one such goroutine at most.
+// refreshSoon brings a game that is in use up to date with the store and the clock, in
+// the background. A game has one such goroutine at most.
 func (m *Manager) refreshSoon(key store.Key) {
-	g := m.cache.pinInUse(key)
+	g := m.cache.pinIfInUse(key)
 	if g == nil {
 		return
 	}
-	if g.refreshing.Add(1) > 1 {
+	if g.refreshes.Add(1) > 1 {
 		m.cache.unpin(g)
 		return
 	}
 	m.running.Go(func() {
 		defer m.cache.unpin(g)
-		for asked := int32(1); asked > 0; asked = g.refreshing.Add(-asked) {
-			ctx, cancel := context.WithTimeout(m.background, refreshTimeout)
-			// A lasting error has retired the game, and after any other the poll asks again.
-			_ = m.withLatest(ctx, g, func() error { return nil })
-			cancel()
+		unmet := int32(1)
+		for unmet > 0 {
+			// A lasting error has ended the watchers, and after any other the poll asks again.
+			_, _ = m.latestHistory(m.background, g)
+			unmet = g.refreshes.Add(-unmet)
 		}
 	})
 }

@@ -18,8 +18,10 @@ type View struct {
 	Progress          Progress
 	NoGuess           bool
 	Difficulty        solver.Difficulty
-	Created           time.Time
-	FirstReveal       engine.FirstReveal
+	Rules             engine.Rules
+	// Updated is when this version was made.
+	Updated, Created time.Time
+	FirstReveal      engine.FirstReveal
 	// Start is the protected cell, once the board is dealt.
 	Start *engine.Cell
 }
@@ -28,6 +30,9 @@ type View struct {
 type Progress struct {
 	State                             engine.State
 	Version, SafeCellsLeft, MinesLeft int
+	// LivesLeft means something only if HasLives, which tells that the rules set them.
+	LivesLeft int
+	HasLives  bool
 	// Started is zero until the clock starts.
 	Started time.Time
 	// Summary is nil until the game ends.
@@ -40,7 +45,8 @@ type Summary struct {
 	// BBBV is nil if it is unknown or withheld.
 	BBBV *int
 	// Seed is empty unless the server picked it.
-	Seed string
+	Seed     string
+	TimedOut bool
 }
 
 // Update is a change to a game.
@@ -52,9 +58,10 @@ type Update struct {
 	Corner engine.Cell
 }
 
-// Turn is one move, as watchers see it.
-type Turn struct {
+// Event is what made one version, as watchers see it.
+type Event struct {
 	Update
+	// Move is zero if the time ran out.
 	Move   engine.Move
 	Player string
 	Time   time.Time
@@ -63,5 +70,5 @@ type Turn struct {
 // Encoder makes the messages of a watch stream, which all its watchers then share.
 type Encoder interface {
 	EncodeSnapshot(View) []byte
-	EncodeTurn(Turn) []byte
+	EncodeEvent(Event) []byte
 }

@@ -68,7 +68,7 @@ func TestSlowReplaysTakeTurns(t *testing.T) {
 		id := c.New(&pb.NewGameRequest{Layout: servertest.CornerMine(1000)}).GameId
 		c.Move(id, strings.Repeat("flag 0,0; unmark 0,0; ", 4999)+"resign")
 		began, got := time.Now(), make(chan int32)
-		const readers = 8 // more than both budgets hold
+		const readers = 8
 		for range readers {
 			stream, _ := c.Follow(id, new(int32(0)))
 			go func() {

@@ -24,7 +24,7 @@ func Rebuilt(messages []*pb.WatchResponse) *pb.Game {
 	game := proto.CloneOf(messages[0].GetSnapshot())
 	for _, message := range messages[1:] {
 		if update := message.GetUpdate(); update != nil {
-			game.Board, game.Progress = Patched(game.Board, update.Patch), update.Progress
+			game.Board, game.Progress, game.UpdateTime = Patched(game.Board, update.Patch), update.Progress, update.Time
 		}
 	}
 	return game

@@ -12,7 +12,6 @@ import (
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/api"
-	"github.com/minesweeper/minesweeper/server/internal/budget"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
@@ -34,7 +33,7 @@ type Config struct {
 // disk, clock or limits. It closes the store when it stops, at the test's end or before.
 func Serve(tb testing.TB, s store.Store, listener net.Listener, adjust ...func(*Config)) (stop func()) {
 	manager := games.NewManager(games.Config{
-		Store: s, Retention: Retention, CacheSize: 16 << 20, Joining: budget.New(8 << 20), Following: budget.New(8 << 20),
+		Store: s, Retention: Retention, CacheSize: 16 << 20,
 		Encoder: api.Encoder{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
 	})
 	config := Config{

@@ -1,0 +1,136 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/games"
+	"github.com/minesweeper/minesweeper/server/internal/store"
+)
+
+const (
+	minSecretBytes, maxSecretBytes = 16, 256
+	minRetention                   = time.Second
+)
+
+func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {
+	rules, err := parseRules(request)
+	if err != nil {
+		return nil, err
+	}
+	retention, err := parseRetention(request.Retention)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSecret(request.OwnerSecret); err != nil {
+		return nil, err
+	}
+
+	var game games.NewGame
+	switch {
+	case len(request.Layout) == 0:
+		game, err = s.gameFromSpec(ctx, request.Spec)
+	case request.Spec == nil:
+		game, err = s.gameFromLayout(ctx, request.Layout)
+	default:
+		err = invalid("layout", "is set together with spec; set only one of them")
+	}
+	if err != nil {
+		return nil, err
+	}
+	game.Header.Rules, game.Header.Retention, game.Secret = rules, retention, request.OwnerSecret
+
+	created, err := s.games.Create(ctx, game)
+	if err != nil {
+		return nil, err
+	}
+	return &pb.NewGameResponse{
+		OwnerId: created.Owner.Text(),
+		GameId:  created.Owner.As(games.Player).Text(),
+		Game:    gameProto(&created.Game),
+		Existed: created.Existed,
+	}, nil
+}
+
+func (s *service) gameFromSpec(ctx context.Context, spec *pb.BoardSpec) (games.NewGame, error) {
+	header, err := s.parseSpec(spec, MaxCells)
+	if err != nil || header.Start == nil {
+		return games.NewGame{Header: header}, err
+	}
+	dealBoard := func() (store.Board, error) {
+		game, err := deal(ctx, &header)
+		if err != nil {
+			return store.Board{}, err
+		}
+		return store.PackBoard(game.Layout()), nil
+	}
+	return games.NewGame{Header: header, Deal: dealBoard, DealBytes: dealerBytes(&header)}, nil
+}
+
+// gameFromLayout keeps nothing charged to the call, as the packed board is at most a
+// quarter of the request.
+func (s *service) gameFromLayout(ctx context.Context, layout []string) (games.NewGame, error) {
+	spec := engine.Spec{Rows: len(layout), Cols: len(layout[0]), FirstReveal: engine.FirstRevealUnprotected}
+	if err := s.checkCells("layout", spec.Rows, spec.Cols, MaxCells); err != nil {
+		return games.NewGame{}, err
+	}
+	var board store.Board
+	cost := admission.Cost{Temporary: games.BoardBytes(spec) + 2*games.TextBytes(spec.Rows, spec.Cols)}
+	err := admission.Do(ctx, cost, func() error {
+		game, err := engine.FromLayout(layout)
+		if err != nil {
+			return err
+		}
+		spec.Mines, board = game.Mines(), store.PackBoard(game.Layout())
+		return nil
+	})
+	return games.NewGame{Header: store.Header{Spec: spec, Board: board}}, err
+}
+
+func parseRules(request *pb.NewGameRequest) (engine.Rules, error) {
+	limit, err := parseDuration("rules.time_limit", request.Rules.GetTimeLimit())
+	if err != nil {
+		return engine.Rules{}, err
+	}
+	rules := engine.Rules{
+		Lives:                 int(request.Rules.GetLives()),
+		TimeLimit:             limit,
+		StartClockAtFirstMove: request.Rules.GetStartClockAtFirstMove(),
+		KeepMinesHidden:       request.KeepMinesHidden,
+	}
+	return rules, rules.Validate()
+}
+
+func parseRetention(duration *durationpb.Duration) (time.Duration, error) {
+	retention, err := parseDuration("retention", duration)
+	if err == nil && retention != 0 && retention < minRetention {
+		return 0, invalid("retention", fmt.Sprintf("%v is too short; the least is %v", retention, minRetention))
+	}
+	return retention, err
+}
+
+// parseDuration returns 0 only if the field is unset.
+func parseDuration(field string, duration *durationpb.Duration) (time.Duration, error) {
+	switch {
+	case duration == nil:
+		return 0, nil
+	case !duration.IsValid():
+		return 0, invalid(field, fmt.Sprintf("%d seconds and %d nanoseconds are no valid duration", duration.Seconds, duration.Nanos))
+	case duration.AsDuration() <= 0:
+		return 0, invalid(field, fmt.Sprintf("%v is not positive; give a longer time, or leave it unset", duration.AsDuration()))
+	}
+	return duration.AsDuration(), nil
+}
+
+func checkSecret(secret string) error {
+	if secret != "" && (len(secret) < minSecretBytes || len(secret) > maxSecretBytes) {
+		return invalid("owner_secret", fmt.Sprintf("is %d bytes long; %d to %d are allowed", len(secret), minSecretBytes, maxSecretBytes))
+	}
+	return nil
+}
