@@ -31,12 +31,13 @@ func medians(b *testing.B, rounds int, trials ...trial) []float64 {
 	}
 	result := make([]float64, len(trials))
 	for i, all := range times {
-		slices.Sort(all)
-		result[i] = all[len(all)/2]
+		result[i] = median(all)
 	}
 	b.ReportMetric(0, "ns/op")
 	return result
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func must[T engine.Change | *engine.Game](value T, err error) T {
 	if err != nil {
@@ -51,7 +52,8 @@ func largeFlood(b *testing.B, layout []string) (*engine.Game, engine.Cell) {
 	for row, text := range game.Solution() {
 		if start := (engine.Cell{Row: row, Col: strings.IndexByte(text, 'B')}); start.Col >= 0 {
 			trial := game.Clone()
-			if must(trial.Reveal(start.Row, start.Col)); trial.SafeCellsLeft() < game.SafeCellsLeft()/2 {
+			must(trial.Reveal(start.Row, start.Col))
+			if trial.SafeCellsLeft() < game.SafeCellsLeft()/2 {
 				return game, start
 			}
 		}
@@ -94,6 +96,8 @@ func BenchmarkRevealAndBoard(b *testing.B) {
 	}
 }
 
+// BenchmarkDealExpert times placing the mines and writing every cell's count, which
+// the baseline does as it deals and the engine only when asked for the solution.
 func BenchmarkDealExpert(b *testing.B) {
 	const boards = 500
 	each := func(deal func(seed string)) trial {
@@ -107,7 +111,7 @@ func BenchmarkDealExpert(b *testing.B) {
 	}
 	ns := medians(b, 101,
 		each(func(seed string) {
-			must(engine.Deal(engine.Spec{Rows: 16, Cols: 30, Mines: 99, Seed: seed}, engine.Cell{}))
+			must(engine.Deal(engine.Spec{Rows: 16, Cols: 30, Mines: 99, Seed: seed}, engine.Cell{})).Solution()
 		}),
 		each(func(seed string) { dealByteGrid(16, 30, 99, seed) }))
 	b.ReportMetric(ns[0]/boards, "ns/board")
