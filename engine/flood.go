@@ -1,98 +1,113 @@
 package engine
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
-// A flood opens cells and, for each blank among them, all the cells around it. It
-// works on blocks of 64 cells. A block is on the work list while it has pending
-// blanks, and a cell is pending only once, as it opens, so the time is linear in
-// the cells opened whatever their shape.
+// A band is 64 blocks in reading order, and has one word of grid.seeded. Finishing
+// one band before the next keeps a flood within the processor's cache, and lets a
+// block gather seeds from several sides before its visit.
+const bandSize = 64
+
+// flood opens the unflagged cells of targets and, for each blank among them, all the
+// cells around it. Flags and cells that were already open stop it. It returns how
+// many cells opened, and the smallest rectangle around them.
 //
-// Flags and cells that were already open stop a flood.
-type flood struct {
-	*grid
-	work []place
-
-	opened      int
-	first, last int // the lowest and highest index of a changed block
-	left, right int // the changed columns are left to right-1
-}
-
-// A place is a block's index and the column of its lowest bit.
-type place struct {
-	index, col int32
-}
-
-func newFlood(g *grid) flood {
-	return flood{grid: g, first: math.MaxInt, left: math.MaxInt}
-}
-
-// from opens c, unless it is open or flagged, and all that follows from it.
-func (f *flood) from(c Cell) {
-	index := f.index(c.Row, c.Col)
-	f.open(index, index, c.Col&^(blockWidth-1), 1<<(uint(c.Col)%blockWidth))
-	for len(f.work) > 0 {
-		next := f.work[len(f.work)-1]
-		f.work = f.work[:len(f.work)-1]
-		f.spread(int(next.index), int(next.col))
-	}
-}
-
-// spread opens the runs of blanks that hold a block's pending cells, and their halo:
-//
-//	pending   ...o......
-//	blanks    ..ooooo...
-//	halo      .ooooooo..    in this row, the one above and the one below
-func (f *flood) spread(index, col int) {
-	b := &f.blocks[index]
-	blanks := fillRuns(b.pending, b.blank&^(b.open|b.flag)|b.pending)
-	above, below := index-f.stride, index+f.stride
-	if blanks&1 != 0 {
-		f.open(above-1, below-1, col-blockWidth, 1<<63)
-	}
-	if blanks>>63 != 0 {
-		f.open(above+1, below+1, col+blockWidth, 1)
-	}
-	f.open(above, below, col, blanks|blanks<<1|blanks>>1)
-	b.pending = 0 // last, so that opening the runs does not list the block again
-}
-
-// open opens the same cells in each block from top down to bottom.
-func (f *flood) open(top, bottom, col int, cells uint64) {
-	var changed uint64
-	for i := top; i <= bottom; i += f.stride {
-		b := &f.blocks[i]
-		fresh := cells &^ (b.open | b.flag)
-		if fresh == 0 {
-			continue
+// It spreads over the blanks alone, and opens the numbers around them once, at the end.
+func (g *grid) flood(targets Rect) (opened int, area Rect) {
+	var blanks Rect
+	for c := range targets.cells {
+		b, bit := g.locate(c)
+		switch {
+		case b.hiddenBlanks()&bit != 0:
+			blanks = blanks.Union(g.spread(g.index(c.Row, c.Col), bit))
+		case (b.open|b.flag)&bit == 0:
+			b.open |= bit
+			opened++
+			area = area.Union(c.rect())
 		}
-		b.open |= fresh
-		changed |= fresh
-		f.opened += bits.OnesCount64(fresh)
-		f.first, f.last = min(f.first, i), max(f.last, i)
-		if blanks := fresh & b.blank; blanks != 0 {
-			if b.pending == 0 {
-				f.work = append(f.work, place{int32(i), int32(col)})
+	}
+	if blanks.Empty() {
+		return opened, area
+	}
+	flooded, floodedArea := g.openHalo(blanks)
+	return opened + flooded, area.Union(floodedArea)
+}
+
+// spread opens all the hidden blanks that are joined to cell, a bit of the block at
+// start, and leaves them in the reached plane. It returns a rectangle of whole
+// blocks around them. Every visit to a block opens a cell, so the time is linear in
+// the blanks whatever their shape.
+//
+// Its work list holds the bands that have seeds.
+func (g *grid) spread(start int, cell uint64) Rect {
+	g.blocks[start].reached |= cell
+	g.seeded[start/bandSize] = 1 << (start % bandSize)
+	first, last, left, right := start, start, g.stride, 0
+	reach := g.stride/bandSize + 1 // in bands, from a block to its neighbours
+	work := append(make([]int, 0, 32), start/bandSize)
+	for len(work) > 0 {
+		band := work[len(work)-1]
+		work = work[:len(work)-1]
+		for visited := g.finishBand(band); visited != 0; visited &= visited - 1 {
+			i := band*bandSize + bits.TrailingZeros64(visited)
+			column := int(uint32(i-1) % uint32(g.stride))
+			first, last, left, right = min(first, i), max(last, i), min(left, column), max(right, column)
+		}
+		for near := max(band-reach, 0); near < min(band+reach+1, len(g.seeded)); near++ {
+			if g.seeded[near] != 0 {
+				work = append(work, near)
 			}
-			b.pending |= blanks
 		}
 	}
-	if changed != 0 {
-		f.left = min(f.left, col+bits.TrailingZeros64(changed))
-		f.right = max(f.right, col+bits.Len64(changed))
-	}
+	top, bottom := (first-1)/g.stride-1, (last-1)/g.stride-1
+	return Rect{top, left * blockWidth, bottom - top + 1, (right - left + 1) * blockWidth}
 }
 
-// area returns the smallest rectangle around the cells opened.
-func (f *flood) area() Rect {
-	if f.opened == 0 {
-		return Rect{}
+// finishBand visits a band's blocks until none has seeds, and returns those that it
+// visited. A visit opens the runs of blanks that hold seeds, and seeds the blanks
+// that touch them:
+//
+//	seeds     ...o......
+//	runs      ..ooooo...
+//	touching  .ooooooo..    in the row above and the row below
+func (g *grid) finishBand(band int) (visited uint64) {
+	blocks, seeded, stride := g.blocks, g.seeded, g.stride
+	seed := func(i int, cells uint64) {
+		seeds := cells & blocks[i].hiddenBlanks()
+		blocks[i].reached |= seeds
+		found := (seeds | -seeds) >> 63 // 1 or 0, with no branch: a find is unpredictable
+		seeded[uint(i)/bandSize] |= found << (uint(i) % bandSize)
 	}
-	origin := f.index(0, 0)
-	top, bottom := (f.first-origin)/f.stride, (f.last-origin)/f.stride
-	return Rect{top, f.left, bottom - top + 1, f.right - f.left}
+	// A run that goes on into the next block leaves the corners to that block's visit.
+	seedPastEdge := func(i int, cell uint64) {
+		seed(i, cell)
+		if blocks[i].reached&cell == 0 {
+			seed(i-stride, cell)
+			seed(i+stride, cell)
+		}
+	}
+	for seeded[band] != 0 {
+		visited |= seeded[band]
+		for todo := seeded[band]; todo != 0; todo &= todo - 1 {
+			k := bits.TrailingZeros64(todo)
+			seeded[band] &^= 1 << k
+			i := band*bandSize + k
+			b := &blocks[i]
+			runs := fillRuns(b.reached&^b.open, b.hiddenBlanks())
+			b.open |= runs
+			b.reached |= runs
+
+			touching := widen(0, runs, 0)
+			seed(i-stride, touching)
+			seed(i+stride, touching)
+			if runs&1 != 0 {
+				seedPastEdge(i-1, 1<<63)
+			}
+			if runs>>63 != 0 {
+				seedPastEdge(i+1, 1)
+			}
+		}
+	}
+	return visited
 }
 
 // fillRuns returns the runs of set bits in runs that hold a bit of seeds.

@@ -15,8 +15,10 @@ type block struct {
 	open     uint64 // an open mine is an exploded one
 	flag     uint64
 	question uint64 // means nothing on an open cell
-	pending  uint64 // blanks that a flood has yet to spread from; 0 between moves
+	reached  uint64 // the blanks that a flood has come to; 0 between moves
 }
+
+func (b *block) hiddenBlanks() uint64 { return b.blank &^ (b.open | b.flag) }
 
 // A grid holds the blocks in reading order, inside a margin:
 //
@@ -32,11 +34,13 @@ type grid struct {
 	rows, cols int
 	stride     int // blocks in a row
 	blocks     []block
+	seeded     []uint64 // a bit for each block that a flood has yet to visit; 0 between moves
 }
 
 func newGrid(rows, cols int) grid {
 	g := grid{rows: rows, cols: cols, stride: cols/blockWidth + 1}
 	g.blocks = make([]block, (rows+2)*g.stride+2)
+	g.seeded = make([]uint64, len(g.blocks)/bandSize+1)
 	g.closeAll()
 	return g
 }
@@ -44,6 +48,7 @@ func newGrid(rows, cols int) grid {
 func (g *grid) clone() grid {
 	c := *g
 	c.blocks = slices.Clone(g.blocks)
+	c.seeded = slices.Clone(g.seeded)
 	return c
 }
 
@@ -75,8 +80,11 @@ func (g *grid) locate(c Cell) (*block, uint64) {
 func (g *grid) bounds() Rect { return Rect{0, 0, g.rows, g.cols} }
 
 // around returns c and its neighbours.
-func (g *grid) around(c Cell) Rect {
-	return Rect{c.Row - 1, c.Col - 1, 3, 3}.clip(g.rows, g.cols)
+func (g *grid) around(c Cell) Rect { return g.grow(c.rect()) }
+
+// grow returns r and the cells that touch it.
+func (g *grid) grow(r Rect) Rect {
+	return Rect{r.Row - 1, r.Col - 1, r.Rows + 2, r.Cols + 2}.clip(g.rows, g.cols)
 }
 
 // countAround returns the mines and the flags on c and its neighbours. An exploded
@@ -99,9 +107,15 @@ func (g *grid) findBlanks() {
 	left, here := uint64(0), stacked(first)
 	for i := first; i < end; i++ {
 		right := stacked(i + 1)
-		blocks[i].blank = ^(here | here<<1 | left>>63 | here>>1 | right<<63)
+		blocks[i].blank = ^widen(left, here, right)
 		left, here = here, right
 	}
+}
+
+// widen returns the cells of here and those beside them, given the same plane of the
+// blocks on each side.
+func widen(left, here, right uint64) uint64 {
+	return here | here<<1 | left>>63 | here>>1 | right<<63
 }
 
 // enclose returns the smallest rectangle around the cells that pick selects.
@@ -109,11 +123,15 @@ func (g *grid) enclose(pick func(*block) uint64) Rect {
 	var area Rect
 	for row := range g.rows {
 		for col := 0; col < g.cols; col += blockWidth {
-			if cells := pick(&g.blocks[g.index(row, col)]); cells != 0 {
-				skip := bits.TrailingZeros64(cells)
-				area = area.Union(Rect{row, col + skip, 1, bits.Len64(cells) - skip})
-			}
+			area = area.Union(enclosing(row, col, pick(&g.blocks[g.index(row, col)])))
 		}
 	}
 	return area
+}
+
+// enclosing returns the smallest rectangle around some cells of the block that
+// starts at row and col. It is empty if there are none.
+func enclosing(row, col int, cells uint64) Rect {
+	skip := bits.TrailingZeros64(cells)
+	return Rect{row, col + skip, 1, bits.Len64(cells) - skip}
 }

@@ -79,24 +79,24 @@ func (g *Game) chord(c Cell) Change {
 
 // uncover reveals the hidden, unflagged cells of targets, and returns what changed.
 func (g *Game) uncover(targets Rect) Rect {
-	f, exploded := newFlood(&g.grid), 0
+	exploded := 0
 	for c := range targets.cells {
 		b, bit := g.locate(c)
 		if b.mine&^(b.flag|b.open)&bit != 0 {
 			exploded++
 		}
-		f.from(c)
 	}
-	safe := f.opened - exploded
+	opened, area := g.flood(targets)
+	safe := opened - exploded
 	g.safeCellsLeft -= safe
 	g.exploded += exploded
 	switch {
 	case g.LivesLeft() == 0:
-		return f.area().Union(g.end(Lost))
+		return area.Union(g.end(Lost))
 	case g.safeCellsLeft == 0 && safe > 0:
-		return f.area().Union(g.end(Won))
+		return area.Union(g.end(Won))
 	default:
-		return f.area()
+		return area
 	}
 }
 

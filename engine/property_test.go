@@ -18,9 +18,30 @@ func TestAgreesWithNaiveRules(t *testing.T) {
 		t.Run(fmt.Sprint(cols, " columns"), func(t *testing.T) {
 			for seed := range uint64(60) {
 				random := rand.New(rand.NewPCG(seed, uint64(cols)))
-				playBoth(t, random, randomMidGame(random, 1+random.IntN(8), cols))
+				playBoth(t, random, randomMidGame(random, 1+random.IntN(8), cols), 50)
 			}
 		})
+	}
+}
+
+// These boards span many of the flood's bands, or have rows longer than one band.
+func TestLargeBoardsAgreeWithNaiveRules(t *testing.T) {
+	for _, size := range [][2]int{{300, 5}, {70, 130}, {4, 4200}, {3, 8300}} {
+		for seed, density := range []float64{0.005, 0.07} {
+			random := rand.New(rand.NewPCG(uint64(seed), 0))
+			playBoth(t, random, randomLayout(random, size[0], size[1], density), 16)
+		}
+	}
+}
+
+func TestWindingFloodsAgreeWithNaiveRules(t *testing.T) {
+	for name, layout := range map[string][]string{"spiral": spiral(150), "comb": comb(150)} {
+		game, oracle := fromLayout(t, layout...), newNaive(layout)
+		play(t, game, "reveal 1,1")
+		oracle.open(engine.Cell{Row: 1, Col: 1})
+		if game.SafeCellsLeft() > 150 || !slices.Equal(game.Layout(), oracle.layout()) {
+			t.Errorf("%s: got %q, want %q", name, game.Layout(), oracle.layout())
+		}
 	}
 }
 
@@ -69,7 +90,7 @@ func randomMove(random *rand.Rand, n *naive, turn int) engine.Move {
 	return m
 }
 
-func playBoth(t *testing.T, random *rand.Rand, layout []string) {
+func playBoth(t *testing.T, random *rand.Rand, layout []string, mostMoves int) {
 	t.Helper()
 	game, oracle := fromLayout(t, layout...), newNaive(layout)
 	oracle.rules = engine.Rules{Lives: []int{0, 0, 1, 2, 3, 30}[random.IntN(6)], KeepMinesHidden: random.IntN(4) == 0}
@@ -85,7 +106,7 @@ func playBoth(t *testing.T, random *rand.Rand, layout []string) {
 		LivesLeft, MinesExploded int
 	}
 	var moves []engine.Move
-	for before := oracle.board(); len(moves) < 50 && oracle.state == engine.Playing; {
+	for before := oracle.board(); len(moves) < mostMoves && oracle.state == engine.Playing; {
 		m := randomMove(random, oracle, len(moves))
 		moves = append(moves, m)
 		change, err := game.Play(m)
@@ -155,6 +176,6 @@ func FuzzFromLayout(f *testing.F) {
 		if got, want := strings.Join(game.Layout(), "/"), strings.NewReplacer(".", "E", "*", "M").Replace(text); got != want {
 			t.Fatalf("Layout() = %q, want %q", got, want)
 		}
-		playBoth(t, rand.New(rand.NewPCG(seed, 0)), game.Layout())
+		playBoth(t, rand.New(rand.NewPCG(seed, 0)), game.Layout(), 50)
 	})
 }

@@ -25,6 +25,7 @@ func (g *Game) Stats() Stats {
 	scratch := g.hiddenCopy()
 	unsolved := scratch.openAreas(func(i int) uint64 { return ^g.blocks[i].open })
 	solved := scratch.openAreas(anyCell)
+	scratch.openHalo(g.bounds())
 	stats := Stats{BBBV: unsolved + solved, BBBVSolved: solved, Openings: unsolved + solved}
 
 	// The safe cells that are still hidden are the lone numbers. Once they stand in
@@ -47,6 +48,7 @@ func (g *Game) BBBV() int {
 	}
 	scratch := g.hiddenCopy()
 	reveals := scratch.openAreas(anyCell)
+	scratch.openHalo(g.bounds())
 	for _, b := range scratch.blocks {
 		reveals += bits.OnesCount64(^(b.open | b.mine))
 	}
@@ -63,18 +65,14 @@ func (g *grid) hiddenCopy() grid {
 	return c
 }
 
-// openAreas floods each area of hidden blanks that holds a cell which pick selects
-// from its block, and returns how many there were.
+// openAreas opens each area of hidden blanks that holds a cell which pick selects
+// from its block, and returns how many there were. It leaves their halos hidden.
 func (g *grid) openAreas(pick func(index int) uint64) (areas int) {
-	f := newFlood(g)
-	for row := range g.rows {
-		for col := 0; col < g.cols; col += blockWidth {
-			i := g.index(row, col)
-			b := &g.blocks[i]
-			for starts := pick(i) & b.blank &^ b.open; starts != 0; starts &^= b.open {
-				f.from(Cell{row, col + bits.TrailingZeros64(starts)})
-				areas++
-			}
+	for i := range g.blocks {
+		b := &g.blocks[i]
+		for starts := pick(i) & b.hiddenBlanks(); starts != 0; starts &^= b.open {
+			g.spread(i, 1<<bits.TrailingZeros64(starts))
+			areas++
 		}
 	}
 	return areas

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -49,26 +50,37 @@ func (g *grid) text(area Rect, v view) []string {
 	if area.Empty() {
 		return nil
 	}
-	var (
-		all   strings.Builder
-		chars [blockWidth]byte
-	)
+	var all strings.Builder
 	all.Grow(area.Rows * area.Cols)
-	rows := make([]string, area.Rows)
+	rows, line := make([]string, area.Rows), make([]byte, 0, 2*blockWidth)
 	for r := range rows {
-		i := g.index(area.Row+r, area.Col)
-		left, here := g.stackAt(i-1), g.stackAt(i)
-		for skip, remaining := area.Col%blockWidth, area.Cols; remaining > 0; i, skip = i+1, 0 {
-			right := g.stackAt(i + 1)
-			end := min(skip+remaining, blockWidth)
-			v.render(&chars, &g.blocks[i], countMines(left, here, right))
-			all.Write(chars[skip:end])
-			remaining -= end - skip
-			left, here = here, right
-		}
+		line = g.appendRow(line[:0], Cell{area.Row + r, area.Col}, area.Cols, v)
+		all.Write(line)
 		rows[r] = all.String()[r*area.Cols:]
 	}
 	return rows
+}
+
+// appendRow appends the characters of count cells, from first rightwards. Whole
+// blocks are rendered in place.
+func (g *grid) appendRow(dst []byte, first Cell, count int, v view) []byte {
+	dst = slices.Grow(dst, count)[:len(dst)+count]
+	i, skip := g.index(first.Row, first.Col), first.Col%blockWidth
+	left, here := g.stackAt(i-1), g.stackAt(i)
+	for rest := dst[len(dst)-count:]; len(rest) > 0; i++ {
+		right := g.stackAt(i + 1)
+		mines := countMines(left, here, right)
+		if skip == 0 && len(rest) >= blockWidth {
+			v.render((*[blockWidth]byte)(rest), &g.blocks[i], mines)
+			rest = rest[blockWidth:]
+		} else {
+			var chars [blockWidth]byte
+			v.render(&chars, &g.blocks[i], mines)
+			rest = rest[copy(rest, chars[skip:]):]
+		}
+		left, here, skip = here, right, 0
+	}
+	return dst
 }
 
 // render writes a block's characters. The common ones differ from '0' in few bits,
@@ -95,15 +107,23 @@ func (v view) render(chars *[blockWidth]byte, b *block, n counts) {
 		mine, open, flag = b.mine, ^uint64(0), 0
 	}
 	number := open &^ b.blank
-	letter := ^number
-	fours := n.fours&number | ^open
-	twos := n.twos&number | open&b.blank | flag
-	ones := n.ones&number | ^(open | flag)
-	for i := 0; i < blockWidth; i += 8 {
-		binary.LittleEndian.PutUint64(chars[i:], letterBytes[byte(letter)]|
-			spreadBytes[byte(fours)]<<2|spreadBytes[byte(twos)]<<1|spreadBytes[byte(ones)])
-		letter, fours, twos, ones = letter>>8, fours>>8, twos>>8, ones>>8
+	var letter, fours, twos, ones [8]byte
+	binary.LittleEndian.PutUint64(letter[:], ^number)
+	binary.LittleEndian.PutUint64(fours[:], n.fours&number|^open)
+	binary.LittleEndian.PutUint64(twos[:], n.twos&number|open&b.blank|flag)
+	binary.LittleEndian.PutUint64(ones[:], n.ones&number|^(open|flag))
+	expand := func(i int) {
+		eight := letterBytes[letter[i]] | fourBytes[fours[i]] | twoBytes[twos[i]] | oneBytes[ones[i]]
+		binary.LittleEndian.PutUint64(chars[8*i:], eight)
 	}
+	expand(0) // unrolled, which the compiler does not do
+	expand(1)
+	expand(2)
+	expand(3)
+	expand(4)
+	expand(5)
+	expand(6)
+	expand(7)
 	overwrite(chars, n.eights&number, '8')
 	overwrite(chars, question&^open, '?')
 	overwrite(chars, mine, 'M')
@@ -119,7 +139,9 @@ func overwrite(chars *[blockWidth]byte, cells uint64, char byte) {
 
 // These turn each of eight bits into a byte.
 var (
-	spreadBytes = expansion(0, 1)
+	oneBytes    = expansion(0, 1)
+	twoBytes    = expansion(0, 2)
+	fourBytes   = expansion(0, 4)
 	letterBytes = expansion('0', '@')
 )
 
