@@ -14,15 +14,16 @@ import (
 //
 //	"format"              the format version, in decimal
 //	'l' game seq(4)       expires(8) data: one entry of a log
-//	'x' expires(8) game   empty: a reminder to see whether the game has expired
+//	'x' expires(8) game   empty: the expiry index, which says when to check on the game
 //
-// A move does not touch its game's reminder. The sweeper puts off one that is early.
+// Moves and deletes leave the expiry index alone. When a game's time comes, the
+// sweeper goes by its last entry.
 const (
-	logPrefix      = 'l'
-	reminderPrefix = 'x'
-	timeSize       = 8
-	keySize        = len(store.Key{})
-	seqSize        = 4
+	logPrefix    = 'l'
+	expiryPrefix = 'x'
+	timeSize     = 8
+	keySize      = len(store.Key{})
+	seqSize      = 4
 	// endSeq lies past the end of any log.
 	endSeq = 1<<31 - 1
 )
@@ -36,11 +37,11 @@ func logKey(key store.Key, seq int) []byte {
 
 func gameOfLogKey(b []byte) store.Key { return store.Key(b[1:]) }
 
-func reminderKey(expires time.Time, key store.Key) []byte {
-	return append(appendTime([]byte{reminderPrefix}, expires), key[:]...)
+func expiryKey(expires time.Time, key store.Key) []byte {
+	return append(appendTime([]byte{expiryPrefix}, expires), key[:]...)
 }
 
-func gameOfReminder(b []byte) store.Key { return store.Key(b[1+timeSize:]) }
+func gameOfExpiryKey(b []byte) store.Key { return store.Key(b[1+timeSize:]) }
 
 func appendTime(b []byte, t time.Time) []byte {
 	if t.IsZero() {

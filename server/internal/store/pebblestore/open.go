@@ -39,7 +39,7 @@ type Store struct {
 	writing sync.Mutex
 	lengths map[store.Key]int // of logs written lately, to spare a lookup
 	format  int               // what the format marker says
-	size    sizeGauge
+	size    cachedSize
 	garbage uint64 // bytes deleted since the last compaction
 }
 

@@ -55,8 +55,8 @@ func (s *Store) roomForGames(free uint64) error {
 	return nil
 }
 
-// A sizeGauge remembers the store's size for a moment, as it is slow to work out.
-type sizeGauge struct {
+// A cachedSize remembers the store's size for a moment, as it is slow to work out.
+type cachedSize struct {
 	bytes uint64
 	read  time.Time
 }
@@ -64,7 +64,7 @@ type sizeGauge struct {
 func (s *Store) recentSize() uint64 {
 	if time.Since(s.size.read) > 10*time.Millisecond {
 		metrics := s.db.Metrics()
-		s.size = sizeGauge{metrics.Table.Local.LiveSize + metrics.WAL.Size, time.Now()}
+		s.size = cachedSize{metrics.Table.Local.LiveSize + metrics.WAL.Size, time.Now()}
 	}
 	return s.size.bytes
 }

@@ -165,7 +165,7 @@ func TestExpiredGamesGiveTheirSpaceBack(t *testing.T) {
 	wantFull(t, add(s, 2, 0, 10), "max_store_size")
 	_, before := tables(t, options.Dir)
 	_, err := s.Sweep(t.Context(), time.Now())
-	s.size = sizeGauge{}
+	s.size = cachedSize{}
 	check(t, errors.Join(err, add(s, 2, 0, 10), s.Close()), nil)
 	if _, after := tables(t, options.Dir); after > before/100 || before < 5_000_000 {
 		t.Errorf("the tables went from %d to %d bytes, want from 5 MB to almost nothing", before, after)

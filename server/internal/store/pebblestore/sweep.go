@@ -17,7 +17,7 @@ const sweepBatch = 1000
 
 // Sweep implements [store.Store]. It also gives back the space of removed games.
 func (s *Store) Sweep(ctx context.Context, now time.Time) (int, error) {
-	sweep := sweep{Store: s, now: now, next: []byte{reminderPrefix}}
+	sweep := sweep{Store: s, now: now, next: []byte{expiryPrefix}}
 	for sweep.next != nil {
 		if err := errors.Join(ctx.Err(), sweep.step()); err != nil {
 			return sweep.removed, err
@@ -29,14 +29,14 @@ func (s *Store) Sweep(ctx context.Context, now time.Time) (int, error) {
 type sweep struct {
 	*Store
 	now     time.Time
-	next    []byte // the reminder to go on from; nil when all are done
+	next    []byte // the key of the expiry index to go on from; nil when all are done
 	removed int
 }
 
 func (s *sweep) step() error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	from, end := s.next, reminderKey(s.now.Add(time.Microsecond), store.Key{})
+	from, end := s.next, expiryKey(s.now.Add(time.Microsecond), store.Key{})
 	s.next = nil
 	return s.commit(func(batch *pebble.Batch) error {
 		return s.scan(from, end, func(it *pebble.Iterator) error {
@@ -45,7 +45,7 @@ func (s *sweep) step() error {
 					s.next = append(s.next, it.Key()...)
 					return nil
 				}
-				if err := errors.Join(batch.Delete(it.Key(), nil), s.settle(batch, gameOfReminder(it.Key()))); err != nil {
+				if err := errors.Join(batch.Delete(it.Key(), nil), s.settle(batch, gameOfExpiryKey(it.Key()))); err != nil {
 					return err
 				}
 			}
@@ -54,11 +54,11 @@ func (s *sweep) step() error {
 	})
 }
 
-// settle removes a game whose reminder is due, or sets a later reminder.
+// settle removes a game if it has expired, and otherwise indexes it at its new time.
 func (s *sweep) settle(batch *pebble.Batch, key store.Key) error {
 	last, err := s.last(key)
 	if err == nil && last.Expires.After(s.now) {
-		return batch.Set(reminderKey(last.Expires, key), nil, nil)
+		return batch.Set(expiryKey(last.Expires, key), nil, nil)
 	}
 	if err == nil && !last.Expires.IsZero() {
 		if err = s.remove(batch, key); err == nil {
@@ -83,7 +83,7 @@ func (s *Store) reclaim(ctx context.Context) error {
 	if !due || s.freeSpace() < minFreeForMoves {
 		return nil
 	}
-	if err := s.db.Compact(ctx, []byte{logPrefix}, []byte{reminderPrefix + 1}, false); err != nil {
+	if err := s.db.Compact(ctx, []byte{logPrefix}, []byte{expiryPrefix + 1}, false); err != nil {
 		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
 	}
 	return nil

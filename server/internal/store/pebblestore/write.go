@@ -69,7 +69,7 @@ func (s *Store) admit(entry store.Entry, free uint64) error {
 
 func put(batch *pebble.Batch, entry store.Entry) error {
 	if entry.Seq == 0 && !entry.Expires.IsZero() {
-		if err := batch.Set(reminderKey(entry.Expires, entry.Key), nil, nil); err != nil {
+		if err := batch.Set(expiryKey(entry.Expires, entry.Key), nil, nil); err != nil {
 			return err
 		}
 	}
@@ -81,7 +81,7 @@ func put(batch *pebble.Batch, entry store.Entry) error {
 	return op.Finish()
 }
 
-// Delete implements [store.Store]. The game's reminder stays until it is due.
+// Delete implements [store.Store].
 func (s *Store) Delete(_ context.Context, key store.Key) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
