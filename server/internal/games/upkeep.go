@@ -13,7 +13,7 @@ const (
 	pollInterval = 500 * time.Millisecond
 	pollTimeout  = 5 * time.Second
 	// Expired games are swept twice per retention, but within these bounds.
-	minSweepInterval, maxSweepInterval = time.Second, time.Minute
+	minSweepInterval, maxSweepInterval = time.Second, 30 * time.Second
 )
 
 func (m *Manager) startUpkeep() {

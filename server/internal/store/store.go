@@ -6,6 +6,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"time"
@@ -13,6 +14,9 @@ import (
 
 // Key names a game. It is the game's watch_id, which allows no move.
 type Key [16]byte
+
+// Compare orders keys as the back ends do.
+func (k Key) Compare(other Key) int { return bytes.Compare(k[:], other[:]) }
 
 // Entry is one item of a game's log.
 type Entry struct {
@@ -27,8 +31,11 @@ type Entry struct {
 	After []byte
 }
 
+// Expired reports whether a game whose last entry is e has expired by now.
+func (e *Entry) Expired(now time.Time) bool { return !e.Expires.IsZero() && !e.Expires.After(now) }
+
 // The errors of a [Store]. Only ErrUnavailable leaves the fate of a write unknown,
-// and only it is worth retrying as it is.
+// and only it and ErrBusy are worth retrying as they are.
 var (
 	// ErrNotFound means that the store has no such game.
 	ErrNotFound = errors.New("no such game")
@@ -38,6 +45,9 @@ var (
 	ErrCorrupt = errors.New("the stored game is damaged")
 	// ErrNewerFormat means that a later release wrote the store or the game.
 	ErrNewerFormat = errors.New("written by a newer release")
+	// ErrBusy means that nothing was written, because the game is locked for removal.
+	// Only Append returns it, in place of keeping the other entries waiting.
+	ErrBusy = errors.New("the game is locked")
 	// ErrUnavailable means that the store is out of reach or failing.
 	ErrUnavailable = errors.New("the store is unavailable")
 )
@@ -59,7 +69,7 @@ type Store interface {
 	//
 	// Seq 0 makes a game, or fails with ErrConflict if it exists or with a [*FullError].
 	// Any other fails with ErrNotFound, or with ErrConflict unless the log holds
-	// exactly Seq entries.
+	// exactly Seq entries. It may also fail with ErrBusy.
 	//
 	// It takes no context, because giving up would not stop the write. A back end
 	// bounds its own waiting.

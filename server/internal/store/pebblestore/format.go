@@ -18,6 +18,10 @@ func claimFormat(db *pebble.DB) (int, error) {
 	if errors.Is(err, pebble.ErrNotFound) {
 		return store.ClassicFormat, db.Set(formatKey, []byte(strconv.Itoa(store.ClassicFormat)), pebble.Sync)
 	}
+	if isCorruption(err) {
+		// The marker only gives early warning: each entry names its own format too.
+		return store.Format, nil
+	}
 	if err != nil {
 		return 0, err
 	}

@@ -2,6 +2,7 @@
 package pebblestore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,8 +11,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
@@ -24,23 +27,32 @@ type Options struct {
 	Dir string
 	// MaxSize is the size in bytes past which new games are refused; 0 means none.
 	MaxSize uint64
-	Log     *slog.Logger
+	// BackupDir, if set, gets a copy of the store every BackupInterval.
+	BackupDir      string
+	BackupInterval time.Duration
+	Log            *slog.Logger
 }
 
 // Store implements [store.Store].
 type Store struct {
 	db      *pebble.DB
 	options Options
+	damage  damage
 	// failure is set for good by the first write that fails. From then on Pebble
 	// may show what is not on disk, so every call is refused.
-	failure atomic.Pointer[error]
+	failure     atomic.Pointer[error]
+	commitBegan atomic.Pointer[time.Time] // nil between commits
+	lastBackup  atomic.Int64              // in Unix milliseconds
+
+	stop       context.CancelFunc
+	background sync.WaitGroup
 
 	// writing is held from a write's checks until its sync. It guards the rest.
 	writing sync.Mutex
 	lengths map[store.Key]int // of logs written lately, to spare a lookup
 	format  int               // what the format marker says
 	size    cachedSize
-	garbage uint64 // bytes deleted since the last compaction
+	garbage uint64 // about how many bytes were deleted since the last reclaim
 }
 
 // Open opens a store, and makes it if there is none.
@@ -52,29 +64,85 @@ func Open(options Options) (*Store, error) {
 			return nil, err
 		}
 	}
-	db, err := pebble.Open(options.Dir, &pebble.Options{
-		FS:                 options.FS,
-		Logger:             logger{options.Log},
-		FormatMajorVersion: pebble.FormatTableFormatV6,
-		MemTableSize:       32 << 20,
-		CacheSize:          96 << 20, // memtables count against it
-		EventListener: &pebble.EventListener{
-			BackgroundError: func(err error) { options.Log.Error("the store failed in the background", "error", err) },
-			// The default ends the process, though other games are whole.
-			DataCorruption: func(info pebble.DataCorruptionInfo) { options.Log.Error("a store file is damaged", "path", info.Path) },
-		},
-	})
-	if _, onFile := errors.AsType[*fs.PathError](err); !onFile && (errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EACCES)) {
-		return nil, errors.New("it is locked by another server; stop that one or choose another folder")
-	}
-	if err != nil {
+	s := &Store{options: options, lengths: map[store.Key]int{}}
+	if err := s.prepareBackups(); err != nil {
 		return nil, err
 	}
-	format, err := claimFormat(db)
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
+	if err := s.openDB(); err != nil {
+		return nil, err
 	}
-	return &Store{db: db, options: options, format: format, lengths: map[store.Key]int{}}, nil
+	format, err := claimFormat(s.db)
+	if err != nil {
+		return nil, errors.Join(err, s.db.Close())
+	}
+	s.format = format
+
+	ctx, stop := context.WithCancel(context.Background())
+	s.stop = stop
+	s.background.Go(func() { s.keepReclaiming(ctx) })
+	if options.BackupDir != "" {
+		s.background.Go(func() { s.keepBackingUp(ctx) })
+	}
+	return s, nil
+}
+
+func (s *Store) openDB() (err error) {
+	tail := findUnreadableTail(s.options.FS, s.options.Dir) // opening deletes the log
+	s.db, err = pebble.Open(s.options.Dir, s.pebbleOptions())
+	_, onFile := errors.AsType[*fs.PathError](err)
+	switch {
+	case !onFile && (errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EACCES)):
+		return errors.New("it is locked by another server; stop that one or choose another folder")
+	case isCorruption(err) && tail != nil && tail.wasSynced:
+		return fmt.Errorf("%s is damaged at byte %d; restore a backup, or give up the writes after that point by cutting the file to %[2]d bytes",
+			tail.path, tail.offset)
+	case err == nil && tail != nil:
+		s.options.Log.Warn("dropped the unreadable end of the write-ahead log, which is usual after a crash; it held acknowledged writes only if the disk damaged it",
+			"path", tail.path, "from_byte", tail.offset)
+	}
+	return err
+}
+
+// memtableSize is a sixteenth of the size limit, because the write-ahead logs take
+// several times as much disk.
+func (o *Options) memtableSize() uint64 {
+	const smallest, largest = 256 << 10, 32 << 20
+	if o.MaxSize == 0 {
+		return largest
+	}
+	return min(max(o.MaxSize/16, smallest), largest)
+}
+
+func (s *Store) pebbleOptions() *pebble.Options {
+	memtable := s.options.memtableSize()
+	scheduler := &compactionScheduler{}
+	options := &pebble.Options{
+		FS:                 s.options.FS,
+		Logger:             logger{s.options.Log},
+		FormatMajorVersion: pebble.FormatTableFormatV6,
+		CacheSize:          96 << 20, // memtables count against it
+
+		// What else takes disk beside the games shrinks with the memtable too.
+		MemTableSize:        memtable,
+		LBaseMaxBytes:       int64(2 * memtable),
+		MaxManifestFileSize: int64(memtable / 4),
+
+		// Flushed files pile up above a damaged one, which cannot be compacted. That
+		// slows reads, but the default would stop all writes at the twelfth.
+		L0StopWritesThreshold: 1000,
+		// Range deletions slow down reads only while they are in the memtable.
+		FlushDelayDeleteRange: time.Minute,
+
+		EventListener: &pebble.EventListener{
+			BackgroundError: s.backgroundError,
+			CompactionEnd:   scheduler.compactionEnded,
+			DataCorruption:  s.foundDamage, // the default ends the process
+		},
+	}
+	options.TargetFileSizes[0] = int64(memtable / 16)
+	options.Levels[0].FilterPolicy = bloom.FilterPolicy(filterBitsPerKey) // the other levels inherit it
+	options.Experimental.CompactionScheduler = scheduler
+	return options
 }
 
 // Exists reports whether dir holds a store.
@@ -83,8 +151,16 @@ func Exists(dir string) bool {
 	return err == nil && found.Exists
 }
 
-// Close implements [store.Store].
-func (s *Store) Close() error { return s.db.Close() }
+// Close implements [store.Store]. It leaves nothing only in the write-ahead log, where
+// one damaged byte costs all that follows it.
+func (s *Store) Close() error {
+	s.stop()
+	s.background.Wait()
+	if err := s.flush(context.Background()); err != nil {
+		s.options.Log.Warn("the latest writes stay in the write-ahead log until the next start", "error", err)
+	}
+	return s.db.Close()
+}
 
 func (s *Store) failed() error {
 	if err := s.failure.Load(); err != nil {

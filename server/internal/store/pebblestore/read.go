@@ -11,26 +11,13 @@ import (
 )
 
 // Read implements [store.Store].
-func (s *Store) Read(_ context.Context, key store.Key, from int) (entries []store.Entry, err error) {
-	err = s.scanLog(key, func(it *pebble.Iterator) error {
-		size := 0
-		for it.SeekGE(logKey(key, from)); it.Valid() && len(entries) < store.PageEntries && size < store.PageBytes; it.Next() {
-			entry, err := parseEntry(it.Key(), it.Value())
-			if err != nil {
-				return err
-			}
-			if want := from + len(entries); entry.Seq != want {
-				return fmt.Errorf("%w: entry %d is missing", store.ErrCorrupt, want)
-			}
-			if len(entries) > 0 {
-				size += len(entry.Data)
-			}
-			entries = append(entries, entry)
-		}
-		return nil
-	})
-	if err != nil || len(entries) > 0 {
-		return entries, err
+func (s *Store) Read(_ context.Context, key store.Key, from int) ([]store.Entry, error) {
+	page, err := s.scanPage(key, from)
+	if errors.Is(err, errDamagedFile) {
+		page, err = s.lookUpPage(key, from)
+	}
+	if err != nil || len(page) > 0 {
+		return page, err
 	}
 	last, err := s.last(key)
 	if err == nil && last.Seq+1 < from {
@@ -39,8 +26,37 @@ func (s *Store) Read(_ context.Context, key store.Key, from int) (entries []stor
 	return nil, err
 }
 
+func (s *Store) scanPage(key store.Key, from int) (page []store.Entry, err error) {
+	err = s.scanLog(key, func(it *pebble.Iterator) error {
+		size := 0
+		for it.SeekGE(logKey(key, from)); it.Valid() && len(page) < store.PageEntries && size < store.PageBytes; it.Next() {
+			entry, err := parseEntry(it.Key(), it.Value())
+			if err != nil {
+				return err
+			}
+			if want := from + len(page); entry.Seq != want {
+				return fmt.Errorf("%w: entry %d is missing", store.ErrCorrupt, want)
+			}
+			if len(page) > 0 {
+				size += len(entry.Data)
+			}
+			page = append(page, entry)
+		}
+		return nil
+	})
+	return page, err
+}
+
 // last returns the last entry of a log.
-func (s *Store) last(key store.Key) (entry store.Entry, err error) {
+func (s *Store) last(key store.Key) (store.Entry, error) {
+	entry, err := s.scanLast(key)
+	if errors.Is(err, errDamagedFile) {
+		return s.lookUpLast(key)
+	}
+	return entry, err
+}
+
+func (s *Store) scanLast(key store.Key) (entry store.Entry, err error) {
 	err = s.scanLog(key, func(it *pebble.Iterator) (err error) {
 		if !it.Last() {
 			return store.ErrNotFound
@@ -51,15 +67,18 @@ func (s *Store) last(key store.Key) (entry store.Entry, err error) {
 	return entry, err
 }
 
-// Keys implements [store.Store].
-func (s *Store) Keys(_ context.Context, after store.Key, limit int) (keys []store.Key, err error) {
+// Keys implements [store.Store]. It leaves out games that lie wholly in damaged blocks.
+func (s *Store) Keys(ctx context.Context, after store.Key, limit int) (keys []store.Key, err error) {
 	err = s.scan([]byte{logPrefix}, []byte{logPrefix + 1}, func(it *pebble.Iterator) error {
-		for len(keys) < limit && it.SeekGE(logKey(after, endSeq)) {
-			after = gameOfLogKey(it.Key())
-			keys = append(keys, after)
+		for last := after; len(keys) < limit && it.SeekGE(logKey(last, endSeq)); {
+			last = gameOfLogKey(it.Key())
+			keys = append(keys, last)
 		}
 		return nil
 	})
+	if errors.Is(err, errDamagedFile) {
+		return s.salvageKeys(ctx, after, limit)
+	}
 	return keys, err
 }
 
@@ -67,14 +86,18 @@ func (s *Store) scanLog(key store.Key, visit func(*pebble.Iterator) error) error
 	return s.scan(logKey(key, 0), logKey(key, endSeq), visit)
 }
 
-// scan gives visit an iterator over a range of keys. The iterator's own error wins
-// over visit's, because a failed iterator looks like an empty one.
 func (s *Store) scan(lower, upper []byte, visit func(*pebble.Iterator) error) error {
+	return s.iterate(&pebble.IterOptions{LowerBound: lower, UpperBound: upper}, visit)
+}
+
+// iterate gives visit an iterator. The iterator's own error wins over visit's, because
+// a failed iterator looks like an empty one.
+func (s *Store) iterate(options *pebble.IterOptions, visit func(*pebble.Iterator) error) error {
 	if err := s.failed(); err != nil {
 		return err
 	}
 	var visitErr error
-	it, err := s.db.NewIter(&pebble.IterOptions{LowerBound: lower, UpperBound: upper})
+	it, err := s.db.NewIter(options)
 	if err == nil {
 		visitErr = visit(it)
 		err = it.Close()
@@ -82,8 +105,8 @@ func (s *Store) scan(lower, upper []byte, visit func(*pebble.Iterator) error) er
 	switch {
 	case err == nil:
 		return visitErr
-	case errors.Is(err, pebble.ErrCorruption) || pebble.IsCorruptionError(err):
-		return fmt.Errorf("%w: %w", store.ErrCorrupt, err)
+	case isCorruption(err):
+		return fmt.Errorf("%w: %w", errDamagedFile, err)
 	default:
 		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
 	}

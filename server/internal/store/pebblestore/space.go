@@ -19,10 +19,16 @@ const (
 	minFreeForMoves = 80 << 20
 )
 
+// maxCommitTime is how long a commit may take before the store counts as out of reach.
+const maxCommitTime = 2 * time.Second
+
 // Ping implements [store.Store].
 func (s *Store) Ping(context.Context) error {
 	if err := s.failed(); err != nil {
 		return err
+	}
+	if began := s.commitBegan.Load(); began != nil && time.Since(*began) > maxCommitTime {
+		return fmt.Errorf("%w: a write has been waiting for its disk for %v", store.ErrUnavailable, time.Since(*began).Round(time.Second))
 	}
 	return roomForMoves(s.freeSpace())
 }
@@ -64,7 +70,7 @@ type cachedSize struct {
 func (s *Store) recentSize() uint64 {
 	if time.Since(s.size.read) > 10*time.Millisecond {
 		metrics := s.db.Metrics()
-		s.size = cachedSize{metrics.Table.Local.LiveSize + metrics.WAL.Size, time.Now()}
+		s.size = cachedSize{bytes: metrics.Table.Local.LiveSize + metrics.WAL.Size, read: time.Now()}
 	}
 	return s.size.bytes
 }

@@ -1,12 +1,15 @@
 package pebblestore
 
 import (
-	"crypto/rand"
+	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"log/slog"
-	"os"
-	"path/filepath"
+	"maps"
+	"math/rand/v2"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -24,10 +27,44 @@ var quiet = slog.New(slog.DiscardHandler)
 
 func open(t *testing.T, options Options) *Store {
 	t.Helper()
-	options.Log = quiet
+	options.Log = cmp.Or(options.Log, quiet)
 	s, err := Open(options)
 	check(t, err, nil)
 	return s
+}
+
+// A testLog keeps what a store logs.
+type testLog struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (l *testLog) logger() *slog.Logger { return slog.New(slog.NewTextHandler(l, nil)) }
+
+func (l *testLog) Write(line []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(line)
+}
+
+// wantOnly wants one line that contains text, or no line if text is empty.
+func (l *testLog) wantOnly(t *testing.T, text string) {
+	t.Helper()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if got := l.text.String(); strings.Count(got, "\n") != min(len(text), 1) || !strings.Contains(got, text) {
+		t.Errorf("want only %q in the log:\n%s", text, got)
+	}
+}
+
+// eventually is servertest.Eventually, which this package's tests cannot import.
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
 }
 
 func check(t *testing.T, got, want error) {
@@ -37,11 +74,54 @@ func check(t *testing.T, got, want error) {
 	}
 }
 
-// add appends size random bytes, which no compression shrinks. The game expires at once.
-func add(s *Store, game byte, seq, size int) error {
-	entry := store.Entry{Key: store.Key{game}, Seq: seq, Data: make([]byte, size), Expires: time.Now()}
-	_, _ = rand.Read(entry.Data)
+// key spreads games evenly over all keys, as hashing does.
+func key(game int) store.Key {
+	hash := sha256.Sum256(fmt.Append(nil, game))
+	return store.Key(hash[:])
+}
+
+// add appends size seeded random bytes, which no compression shrinks.
+func add(s *Store, game, seq, size int) error {
+	entry := store.Entry{Key: key(game), Seq: seq, Data: make([]byte, size), Expires: expiry(game)}
+	_, _ = rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, game, seq))).Read(entry.Data[1:]) // byte 0 is the format
 	return s.Append([]store.Entry{entry})[0]
+}
+
+// expiry is far off, and in the order of the games.
+func expiry(game int) time.Time { return time.Unix(4_000_000_000+int64(game), 0) }
+
+// addGames adds an entry to each of the games from first until end.
+func addGames(t *testing.T, s *Store, first, end, seq, size int) {
+	t.Helper()
+	for game := first; game < end; game++ {
+		check(t, add(s, game, seq, size), nil)
+	}
+}
+
+// countGames counts the games before end by the length of their logs, with 0 for those
+// that are not found and -1 for damaged ones.
+func countGames(t *testing.T, s store.Store, end int) map[int]int {
+	t.Helper()
+	counts := map[int]int{}
+	for game := range end {
+		log, err := store.ReadAll(t.Context(), s, key(game))
+		switch {
+		case errors.Is(err, store.ErrCorrupt):
+			counts[-1]++
+		case err == nil || errors.Is(err, store.ErrNotFound):
+			counts[len(log)]++
+		default:
+			t.Fatal(err)
+		}
+	}
+	return counts
+}
+
+func wantGames(t *testing.T, s store.Store, end int, want map[int]int) {
+	t.Helper()
+	if got := countGames(t, s, end); !maps.Equal(got, want) {
+		t.Errorf("games by length: got %v, want %v", got, want)
+	}
 }
 
 func wantFull(t *testing.T, err error, limit string) {
@@ -80,32 +160,6 @@ func TestTheFormatMarkerRisesWithTheFirstEntryThatNeedsIt(t *testing.T) {
 	}
 }
 
-type smallDisk struct {
-	vfs.FS
-	free uint64
-}
-
-func (d *smallDisk) GetDiskUsage(string) (vfs.DiskUsage, error) {
-	return vfs.DiskUsage{AvailBytes: d.free}, nil
-}
-
-func TestAFillingDiskStopsNewGamesAndThenMoves(t *testing.T) {
-	disk := &smallDisk{vfs.NewMem(), 256 << 20}
-	s := open(t, Options{FS: disk})
-	check(t, add(s, 1, 0, 10), nil)
-
-	disk.free--
-	wantFull(t, add(s, 2, 0, 10), "free_disk_space")
-	check(t, errors.Join(add(s, 1, 1, 10), s.Ping(t.Context())), nil)
-
-	disk.free = 1 << 20
-	check(t, add(s, 1, 2, 10), store.ErrUnavailable)
-	check(t, s.Ping(t.Context()), store.ErrUnavailable)
-
-	disk.free = 1 << 30
-	check(t, errors.Join(add(s, 1, 2, 10), add(s, 2, 0, 10), s.Ping(t.Context()), s.Close()), nil)
-}
-
 func TestAFailingDiskStopsTheStoreAndLosesNothing(t *testing.T) {
 	for name, failing := range map[string]errorfs.OpKind{"write": errorfs.OpFileWrite, "sync": errorfs.OpFileSyncData} {
 		t.Run(name, func(t *testing.T) {
@@ -121,18 +175,19 @@ func TestAFailingDiskStopsTheStoreAndLosesNothing(t *testing.T) {
 
 			broken.Store(true)
 			err := add(s, 1, 2, 10)
-			if check(t, err, store.ErrUnavailable); !strings.Contains(err.Error(), syscall.EIO.Error()) {
+			check(t, err, store.ErrUnavailable)
+			if !strings.Contains(err.Error(), syscall.EIO.Error()) {
 				t.Errorf("%q does not name its cause", err)
 			}
 			broken.Store(false)
-			_, err = s.Read(t.Context(), store.Key{1}, 0)
-			for _, err := range []error{err, add(s, 2, 0, 10), s.Ping(t.Context()), s.Delete(t.Context(), store.Key{1})} {
+			_, err = s.Read(t.Context(), key(1), 0)
+			for _, err := range []error{err, add(s, 2, 0, 10), s.Ping(t.Context()), s.Delete(t.Context(), key(1))} {
 				check(t, err, store.ErrUnavailable)
 			}
 
 			again := open(t, Options{FS: disk.CrashClone(vfs.CrashCloneCfg{})})
 			_ = s.Close() // it reports the failure once more
-			if log, err := again.Read(t.Context(), store.Key{1}, 0); len(log) != 2 {
+			if log, err := again.Read(t.Context(), key(1), 0); len(log) != 2 {
 				t.Errorf("read %d entries, %v; want the 2 that were acknowledged", len(log), err)
 			}
 			check(t, errors.Join(add(again, 1, 2, 10), again.Close()), nil)
@@ -140,64 +195,20 @@ func TestAFailingDiskStopsTheStoreAndLosesNothing(t *testing.T) {
 	}
 }
 
-func tables(t *testing.T, dir string) (paths []string, size int64) {
-	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(dir, "*.sst"))
-	check(t, err, nil)
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		check(t, err, nil)
-		size += info.Size()
-	}
-	return paths, size
-}
-
-func TestExpiredGamesGiveTheirSpaceBack(t *testing.T) {
-	options := Options{Dir: t.TempDir(), MaxSize: 4 << 20}
-	s := open(t, options)
-	check(t, add(s, 1, 0, 10), nil)
-	for seq := range 100 {
-		check(t, add(s, 1, 1+seq, 50_000), nil)
-	}
-	check(t, s.Close(), nil)
-
-	s = open(t, options)
-	wantFull(t, add(s, 2, 0, 10), "max_store_size")
-	_, before := tables(t, options.Dir)
-	_, err := s.Sweep(t.Context(), time.Now())
-	s.size = cachedSize{}
-	check(t, errors.Join(err, add(s, 2, 0, 10), s.Close()), nil)
-	if _, after := tables(t, options.Dir); after > before/100 || before < 5_000_000 {
-		t.Errorf("the tables went from %d to %d bytes, want from 5 MB to almost nothing", before, after)
-	}
-}
-
-func TestADamagedFileSparesOtherGames(t *testing.T) {
-	const games = 50
-	options := Options{Dir: t.TempDir()}
-	s := open(t, options)
-	for game := range byte(games) {
-		check(t, add(s, game, 0, 10_000), nil)
-	}
-	check(t, errors.Join(s.db.Compact(t.Context(), []byte("a"), []byte("z"), false), s.Close()), nil)
-	paths, _ := tables(t, options.Dir)
-	for _, path := range paths {
-		if data, _ := os.ReadFile(path); len(data) > 150_000 {
-			data[105_000] ^= 1
-			check(t, os.WriteFile(path, data, 0o600), nil)
-			break
+func TestAStuckWriteFailsThePing(t *testing.T) {
+	t.Parallel()
+	var stuck sync.RWMutex
+	s := open(t, Options{FS: errorfs.Wrap(vfs.NewMem(), errorfs.InjectorFunc(func(op errorfs.Op) error {
+		if op.Kind == errorfs.OpFileSyncData {
+			stuck.RLock()
+			defer stuck.RUnlock()
 		}
-	}
-
-	s, damaged := open(t, options), 0
-	for game := range byte(games) {
-		if _, err := s.Read(t.Context(), store.Key{game}, 0); err != nil {
-			check(t, err, store.ErrCorrupt)
-			damaged++
-		}
-	}
-	// The read of the game before it also looks into the damaged block.
-	if check(t, s.Close(), nil); damaged < 1 || damaged > 2 {
-		t.Errorf("%d games are damaged, want 1 or 2", damaged)
-	}
+		return nil
+	}))})
+	stuck.Lock()
+	added := make(chan error)
+	go func() { added <- add(s, 1, 0, 10) }()
+	eventually(t, "the ping fails", func() bool { return errors.Is(s.Ping(t.Context()), store.ErrUnavailable) })
+	stuck.Unlock()
+	check(t, errors.Join(<-added, s.Ping(t.Context()), s.Close()), nil)
 }

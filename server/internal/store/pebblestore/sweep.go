@@ -3,7 +3,7 @@ package pebblestore
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -15,7 +15,7 @@ import (
 // for that write.
 const sweepBatch = 1000
 
-// Sweep implements [store.Store]. It also gives back the space of removed games.
+// Sweep implements [store.Store].
 func (s *Store) Sweep(ctx context.Context, now time.Time) (int, error) {
 	sweep := sweep{Store: s, now: now, next: []byte{expiryPrefix}}
 	for sweep.next != nil {
@@ -23,7 +23,7 @@ func (s *Store) Sweep(ctx context.Context, now time.Time) (int, error) {
 			return sweep.removed, err
 		}
 	}
-	return sweep.removed, s.reclaim(ctx)
+	return sweep.removed, nil
 }
 
 type sweep struct {
@@ -39,10 +39,10 @@ func (s *sweep) step() error {
 	from, end := s.next, expiryKey(s.now.Add(time.Microsecond), store.Key{})
 	s.next = nil
 	return s.commit(func(batch *pebble.Batch) error {
-		return s.scan(from, end, func(it *pebble.Iterator) error {
+		err := s.scan(from, end, func(it *pebble.Iterator) error {
 			for it.First(); it.Valid(); it.Next() {
 				if batch.Count() >= sweepBatch {
-					s.next = append(s.next, it.Key()...)
+					s.next = slices.Clone(it.Key())
 					return nil
 				}
 				if err := errors.Join(batch.Delete(it.Key(), nil), s.settle(batch, gameOfExpiryKey(it.Key()))); err != nil {
@@ -51,40 +51,25 @@ func (s *sweep) step() error {
 			}
 			return nil
 		})
+		if errors.Is(err, errDamagedFile) {
+			return nil // the rest of the index is out of reach until the store is repaired
+		}
+		return err
 	})
 }
 
 // settle removes a game if it has expired, and otherwise indexes it at its new time.
 func (s *sweep) settle(batch *pebble.Batch, key store.Key) error {
 	last, err := s.last(key)
-	if err == nil && last.Expires.After(s.now) {
+	switch {
+	case errors.Is(err, store.ErrNotFound), errors.Is(err, store.ErrCorrupt):
+		return nil // one game must not keep the rest from being swept
+	case err != nil || last.Expires.IsZero():
+		return err
+	case last.Expired(s.now):
+		s.removed++
+		return s.remove(batch, last)
+	default:
 		return batch.Set(expiryKey(last.Expires, key), nil, nil)
 	}
-	if err == nil && !last.Expires.IsZero() {
-		if err = s.remove(batch, key); err == nil {
-			s.removed++
-		}
-	}
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrCorrupt) {
-		return nil // one game must not keep the rest from being swept
-	}
-	return err
-}
-
-// reclaim compacts the store once a quarter of it is garbage. Pebble alone would
-// wait for more writes, which a full store does not take.
-func (s *Store) reclaim(ctx context.Context) error {
-	s.writing.Lock()
-	due := s.garbage > s.recentSize()/4
-	if due {
-		s.garbage = 0
-	}
-	s.writing.Unlock()
-	if !due || s.freeSpace() < minFreeForMoves {
-		return nil
-	}
-	if err := s.db.Compact(ctx, []byte{logPrefix}, []byte{expiryPrefix + 1}, false); err != nil {
-		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
-	}
-	return nil
 }

@@ -1,7 +1,7 @@
 package pebblestore
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,42 +28,79 @@ func (s *Store) Append(entries []store.Entry) []error {
 	results, free := make([]error, len(entries)), s.freeSpace()
 	err := s.commit(func(batch *pebble.Batch) error {
 		for i, entry := range entries {
-			if results[i] = s.admit(entry, free); results[i] != nil {
+			results[i] = s.admit(batch, entry, free)
+			if results[i] != nil {
 				continue
 			}
+			s.lengths[entry.Key] = entry.Seq + 1
 			if err := errors.Join(s.raiseFormat(batch, entry), put(batch, entry)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	for i, entry := range entries {
-		if results[i] != nil {
-			continue
-		}
-		if results[i] = err; err == nil {
-			s.lengths[entry.Key] = entry.Seq + 1
-		}
+	if err != nil {
+		clear(s.lengths)
+		return slices.Repeat([]error{err}, len(entries))
 	}
 	return results
 }
 
-func (s *Store) admit(entry store.Entry, free uint64) error {
-	length, known := s.lengths[entry.Key]
-	if !known {
-		if last, err := s.last(entry.Key); err == nil {
-			length = last.Seq + 1
-		} else if !errors.Is(err, store.ErrNotFound) || entry.Seq > 0 {
-			return err
-		}
+// Import implements [store.Store]. This store's Append can take a run of one game's entries.
+func (s *Store) Import(entries []store.Entry) error { return cmp.Or(s.Append(entries)...) }
+
+// admit returns why an entry cannot be appended, if it cannot.
+func (s *Store) admit(batch *pebble.Batch, entry store.Entry, free uint64) error {
+	if entry.Seq == 0 {
+		return s.admitGame(batch, entry.Key, free)
 	}
+	length, err := s.length(entry.Key)
 	switch {
+	case err != nil:
+		return err
+	case length == 0:
+		return store.ErrNotFound
 	case entry.Seq != length:
 		return store.ErrConflict
-	case entry.Seq == 0:
-		return s.roomForGames(free)
 	default:
 		return roomForMoves(free)
+	}
+}
+
+func (s *Store) admitGame(batch *pebble.Batch, key store.Key, free uint64) error {
+	var (
+		length int
+		err    error
+	)
+	if s.DamagedFiles() == 0 {
+		length, err = s.length(key)
+	}
+	noRoom := s.roomForGames(free)
+	switch {
+	case length > 0:
+		return store.ErrConflict
+	case noRoom != nil:
+		return noRoom
+	case s.DamagedFiles() > 0: // perhaps found just now
+		return s.claimDespiteDamage(batch, key)
+	default:
+		return err
+	}
+}
+
+// length returns how many entries a log holds, which is 0 if there is no such game.
+func (s *Store) length(key store.Key) (int, error) {
+	if length, known := s.lengths[key]; known {
+		return length, nil
+	}
+	last, err := s.last(key)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return 0, nil
+	case err != nil:
+		return 0, err
+	default:
+		return last.Seq + 1, nil
 	}
 }
 
@@ -79,45 +116,6 @@ func put(batch *pebble.Batch, entry store.Entry) error {
 	appendTime(op.Value[:0], entry.Expires)
 	copy(op.Value[timeSize:], entry.Data)
 	return op.Finish()
-}
-
-// Delete implements [store.Store].
-func (s *Store) Delete(_ context.Context, key store.Key) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	return s.commit(func(batch *pebble.Batch) error { return s.remove(batch, key) })
-}
-
-// DeleteExpired implements [store.Store].
-func (s *Store) DeleteExpired(_ context.Context, key store.Key, now time.Time) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	last, err := s.last(key)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	if err != nil || last.Expires.IsZero() || last.Expires.After(now) {
-		return err
-	}
-	return s.commit(func(batch *pebble.Batch) error { return s.remove(batch, key) })
-}
-
-// remove deletes a log entry by entry, because range deletions make later reads
-// many times slower.
-func (s *Store) remove(batch *pebble.Batch, key store.Key) error {
-	delete(s.lengths, key)
-	return s.scanLog(key, func(it *pebble.Iterator) error {
-		if !it.First() {
-			return store.ErrNotFound
-		}
-		for ; it.Valid(); it.Next() {
-			s.garbage += uint64(len(it.Key()) + len(it.Value()))
-			if err := batch.DeleteSized(it.Key(), uint32(len(it.Value())), nil); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 // commit durably writes what fill puts in a batch. The caller holds s.writing.
@@ -138,6 +136,8 @@ func (s *Store) commit(fill func(*pebble.Batch) error) error {
 // apply returns the error of a failed write or sync, on which plain Apply would end
 // the process.
 func (s *Store) apply(batch *pebble.Batch) error {
+	s.commitBegan.Store(new(time.Now()))
+	defer s.commitBegan.Store(nil)
 	if err := s.db.ApplyNoSyncWait(batch, pebble.Sync); err != nil {
 		return err
 	}

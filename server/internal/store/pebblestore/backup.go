@@ -1,0 +1,160 @@
+package pebblestore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/wal"
+	"github.com/dustin/go-humanize"
+)
+
+// A backup is a folder whose name is its time in UTC. While it is being made or removed
+// it has another name, so that it is complete or absent.
+const (
+	backupLayout   = "backup-20060102T150405.000Z"
+	incompleteName = "incomplete-backup"
+)
+
+// LastBackup returns when the newest backup was taken, or the start of Unix time.
+func (s *Store) LastBackup() time.Time { return time.UnixMilli(s.lastBackup.Load()) }
+
+// prepareBackups makes the folder of backups, and finds the newest.
+func (s *Store) prepareBackups() error {
+	dir := s.options.BackupDir
+	if dir == "" {
+		return nil
+	}
+	if err := s.options.FS.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("--backup-dir: %w", err)
+	}
+	times, err := s.listBackups()
+	if err != nil {
+		return fmt.Errorf("--backup-dir: %w", err)
+	}
+	live, _ := os.Stat(s.options.Dir) // what cannot be found is the same as no other file
+	for _, taken := range times {
+		backup, _ := os.Stat(s.backupPath(taken))
+		if os.SameFile(live, backup) {
+			return errors.New("it is one of the backups in --backup-dir, which are deleted in turn; copy it elsewhere first")
+		}
+		s.lastBackup.Store(taken.UnixMilli())
+	}
+	return nil
+}
+
+func (s *Store) backupPath(taken time.Time) string {
+	return filepath.Join(s.options.BackupDir, taken.UTC().Format(backupLayout))
+}
+
+// listBackups returns the times of the backups, oldest first.
+func (s *Store) listBackups() (times []time.Time, err error) {
+	names, err := s.options.FS.List(s.options.BackupDir)
+	for _, name := range names {
+		taken, err := time.Parse(backupLayout, name)
+		if err == nil && taken.Format(backupLayout) == name {
+			times = append(times, taken)
+		}
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	return times, err
+}
+
+// keepBackingUp counts the first interval from the newest backup, so that restarts
+// neither put backups off nor push the older one out.
+func (s *Store) keepBackingUp(ctx context.Context) {
+	interval := s.options.BackupInterval
+	timer := time.NewTimer(min(time.Until(s.LastBackup().Add(interval)), interval))
+	defer timer.Stop()
+	for {
+		select {
+		case <-timer.C:
+		case <-ctx.Done():
+			return
+		}
+		if err := s.backUp(ctx); err != nil && ctx.Err() == nil {
+			s.options.Log.Error("cannot back up the store", "error", err)
+		}
+		timer.Reset(interval)
+	}
+}
+
+// backUp takes a backup, and then removes all others but the newest.
+func (s *Store) backUp(ctx context.Context) error {
+	if s.DamagedFiles() > 0 {
+		return errors.New("it is damaged, and a new backup would push out one that may be sound")
+	}
+	disk, dir := s.options.FS, s.options.BackupDir
+	incomplete := filepath.Join(dir, incompleteName)
+	if err := disk.RemoveAll(incomplete); err != nil {
+		return err
+	}
+	// The disk may be the store's own, which a backup must not fill.
+	if usage, err := disk.GetDiskUsage(dir); err == nil && usage.AvailBytes < minFreeForMoves {
+		return fmt.Errorf("the disk of %s has only %s free", dir, humanize.IBytes(usage.AvailBytes))
+	}
+	older, err := s.listBackups()
+	if err != nil {
+		return err
+	}
+	taken := time.Now()
+	if err := s.checkpoint(ctx, incomplete); err != nil {
+		return err
+	}
+	if err := s.renameBackup(incomplete, s.backupPath(taken)); err != nil {
+		return err
+	}
+	s.lastBackup.Store(taken.UnixMilli())
+	s.options.Log.Info("backed up the store", "path", s.backupPath(taken))
+
+	for _, old := range older[:max(len(older)-1, 0)] {
+		if err := s.renameBackup(s.backupPath(old), incomplete); err != nil {
+			return err
+		}
+		if err := disk.RemoveAll(incomplete); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkpoint writes a store with every write so far to a new folder. It holds tables
+// only: a write-ahead log that was copied while being written can look damaged.
+func (s *Store) checkpoint(ctx context.Context, dir string) error {
+	if err := s.flush(ctx); err != nil {
+		return err
+	}
+	if err := s.db.Checkpoint(dir); err != nil {
+		return err
+	}
+	logs, err := wal.Scan(wal.Dir{FS: s.options.FS, Dirname: dir})
+	if err != nil {
+		return err
+	}
+	for _, log := range logs {
+		disk, path := log.SegmentLocation(0)
+		if err := disk.Remove(path); err != nil {
+			return err
+		}
+	}
+	return s.syncDir(dir)
+}
+
+func (s *Store) renameBackup(from, to string) error {
+	if err := s.options.FS.Rename(from, to); err != nil {
+		return err
+	}
+	return s.syncDir(s.options.BackupDir)
+}
+
+func (s *Store) syncDir(path string) error {
+	dir, err := s.options.FS.OpenDir(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}

@@ -1,0 +1,132 @@
+package pebblestore
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"github.com/minesweeper/minesweeper/server/internal/store"
+)
+
+// A damaged block fails every scan that crosses its range of keys, though most games in
+// that range may lie in other files. Those are read by looking up one entry at a time.
+// A lookup passes over any file whose Bloom filter rules its key out.
+
+// filterBitsPerKey is twice the usual, because one false positive among a game's
+// entries makes the game unreadable.
+const filterBitsPerKey = 20
+
+// errDamagedFile is the kind of [store.ErrCorrupt] that may not be the game's own.
+var errDamagedFile = fmt.Errorf("%w: it lies in a damaged file", store.ErrCorrupt)
+
+func isCorruption(err error) bool {
+	return errors.Is(err, pebble.ErrCorruption) || pebble.IsCorruptionError(err)
+}
+
+// damage is what has gone wrong with the files since the store was opened.
+type damage struct {
+	paths      sync.Map // the set of damaged files
+	files      atomic.Int64
+	lastLogged atomic.Int64 // the Unix second of the last background error in the log
+}
+
+// DamagedFiles returns how many files were found damaged since the store was opened.
+func (s *Store) DamagedFiles() int { return int(s.damage.files.Load()) }
+
+func (s *Store) foundDamage(info pebble.DataCorruptionInfo) {
+	if _, known := s.damage.paths.LoadOrStore(info.Path, nil); !known {
+		s.damage.files.Add(1)
+		s.options.Log.Error("a file of the store is damaged; other games go on, but stop the server soon and copy them to a new folder with migrate-store",
+			"path", info.Path, "error", info.Details.Error())
+	}
+}
+
+func (s *Store) backgroundError(err error) {
+	if isCorruption(err) {
+		// foundDamage has logged it. Pebble asks a file that it cannot open for its
+		// statistics in an endless loop, which only this can slow down.
+		time.Sleep(20 * time.Millisecond)
+		return
+	}
+	second := time.Now().Unix()
+	if s.damage.lastLogged.Swap(second) != second {
+		s.options.Log.Error("the store failed in the background", "error", err)
+	}
+}
+
+// lookUp returns one entry, or fails with ErrNotFound.
+func (s *Store) lookUp(key store.Key, seq int) (entry store.Entry, err error) {
+	wanted := logKey(key, seq)
+	err = s.iterate(&pebble.IterOptions{UseL6Filters: true}, func(it *pebble.Iterator) (err error) {
+		if !it.SeekPrefixGE(wanted) {
+			return store.ErrNotFound
+		}
+		entry, err = parseEntry(wanted, it.Value())
+		return err
+	})
+	if !errors.Is(err, errDamagedFile) {
+		return entry, err
+	}
+	// A seek asks every level. Get stops at the newest that has the key or a range deletion of it.
+	value, closer, getErr := s.db.Get(wanted)
+	switch {
+	case getErr == nil:
+		defer func() { _ = closer.Close() }()
+		return parseEntry(wanted, value)
+	case errors.Is(getErr, pebble.ErrNotFound):
+		return entry, store.ErrNotFound
+	default:
+		return entry, err
+	}
+}
+
+// lookUpPage is scanPage by lookups.
+func (s *Store) lookUpPage(key store.Key, from int) (page []store.Entry, err error) {
+	for !store.PageIsFull(page) {
+		entry, err := s.lookUp(key, from+len(page))
+		if errors.Is(err, store.ErrNotFound) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		page = append(page, entry)
+	}
+	return page, nil
+}
+
+// lookUpLast is scanLast by lookups.
+func (s *Store) lookUpLast(key store.Key) (store.Entry, error) {
+	last, err := s.lookUp(key, 0)
+	for err == nil {
+		var next store.Entry
+		next, err = s.lookUp(key, last.Seq+1)
+		if errors.Is(err, store.ErrNotFound) {
+			return last, nil
+		}
+		last = next
+	}
+	return store.Entry{}, err
+}
+
+// claimDespiteDamage checks that a new game's key is free, or fails with ErrConflict. It
+// avoids a scan, because Pebble spends long on each read of a damaged block.
+func (s *Store) claimDespiteDamage(batch *pebble.Batch, key store.Key) error {
+	_, err := s.lookUp(key, 0)
+	switch {
+	case err == nil:
+		return store.ErrConflict
+	case errors.Is(err, store.ErrNotFound):
+		return nil
+	case errors.Is(err, errDamagedFile):
+		// No filter can tell, but keys are random. Deleting the game's range keeps its
+		// lookups from reaching the damaged file.
+		return batch.DeleteRange(logKey(key, 0), logKey(key, endSeq), nil)
+	default:
+		return err
+	}
+}

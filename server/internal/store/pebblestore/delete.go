@@ -1,0 +1,77 @@
+package pebblestore
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"github.com/minesweeper/minesweeper/server/internal/store"
+)
+
+// longLog is the length from which a log is deleted as one range, in constant time.
+// Shorter ones go entry by entry, because many range deletions make reads slow.
+const longLog = 1000
+
+// Delete implements [store.Store].
+func (s *Store) Delete(_ context.Context, key store.Key) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	last, err := s.last(key)
+	return s.commit(func(batch *pebble.Batch) error {
+		switch {
+		case errors.Is(err, store.ErrCorrupt):
+			return s.removeRange(batch, key)
+		case err != nil:
+			return err
+		default:
+			return s.remove(batch, last)
+		}
+	})
+}
+
+// DeleteExpired implements [store.Store].
+func (s *Store) DeleteExpired(_ context.Context, key store.Key, now time.Time) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	last, err := s.last(key)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil || !last.Expired(now) {
+		return err
+	}
+	return s.commit(func(batch *pebble.Batch) error { return s.remove(batch, last) })
+}
+
+// remove deletes the log that ends with last.
+func (s *Store) remove(batch *pebble.Batch, last store.Entry) error {
+	if last.Seq >= longLog {
+		s.garbage += uint64(last.Seq) * uint64(keySize) // a floor, for what is not in tables yet
+		return s.removeRange(batch, last.Key)
+	}
+	delete(s.lengths, last.Key)
+	err := s.scanLog(last.Key, func(it *pebble.Iterator) error {
+		for it.First(); it.Valid(); it.Next() {
+			s.garbage += uint64(len(it.Key()) + len(it.Value()))
+			if err := batch.DeleteSized(it.Key(), uint32(len(it.Value())), nil); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if errors.Is(err, errDamagedFile) {
+		return s.removeRange(batch, last.Key)
+	}
+	return err
+}
+
+// removeRange deletes a log without reading it.
+func (s *Store) removeRange(batch *pebble.Batch, key store.Key) error {
+	delete(s.lengths, key)
+	start, end := logKey(key, 0), logKey(key, endSeq)
+	size, _ := s.db.EstimateDiskUsage(start, end) // it fails only where no space can be won back
+	s.garbage += size
+	return batch.DeleteRange(start, end, nil)
+}

@@ -1,0 +1,92 @@
+package pebblestore
+
+import (
+	"context"
+	"encoding/binary"
+	"time"
+)
+
+const reclaimInterval = time.Second
+
+// keepReclaiming gives back the space of removed games. Pebble alone would wait for
+// more writes, which a full store does not take.
+func (s *Store) keepReclaiming(ctx context.Context) {
+	var (
+		reclaimed bool // since the store was opened
+		lastErr   error
+	)
+	ticker := time.NewTicker(reclaimInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+		if !s.worthReclaiming(reclaimed) {
+			continue
+		}
+		err := s.reclaim(ctx)
+		if err != nil && lastErr == nil && ctx.Err() == nil && !isCorruption(err) {
+			s.options.Log.Warn("cannot give back the space of removed games yet", "error", err)
+		}
+		reclaimed, lastErr = reclaimed || err == nil, err
+	}
+}
+
+// worthReclaiming weighs the garbage against the cost, which is to rewrite the whole
+// store. Until the first reclaim, there may be uncounted garbage from earlier runs.
+func (s *Store) worthReclaiming(reclaimed bool) bool {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	switch {
+	case s.failed() != nil || s.DamagedFiles() > 0:
+		return false
+	case s.roomForGames(s.freeSpace()) != nil:
+		return !reclaimed || s.garbage > s.recentSize()/100
+	default:
+		return s.garbage > s.options.memtableSize()/8 && s.garbage > s.recentSize()/4
+	}
+}
+
+func (s *Store) reclaim(ctx context.Context) error {
+	s.writing.Lock()
+	garbage, size := s.garbage, s.recentSize()
+	s.writing.Unlock()
+	// A low disk needs the old logs' room to compact in, and compacting can leave more of them.
+	lowDisk := s.freeSpace() < minFreeForGames
+	if lowDisk {
+		if err := s.emptyOldLogs(ctx); err != nil {
+			return err
+		}
+	}
+	if err := s.compact(ctx, size); err != nil {
+		return err
+	}
+	if lowDisk {
+		if err := s.emptyOldLogs(ctx); err != nil {
+			return err
+		}
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.garbage -= garbage
+	return nil
+}
+
+// compact rewrites a store of the given size in slices of its games, whose keys are
+// spread evenly. Each slice needs little free space, and gives some back at once.
+func (s *Store) compact(ctx context.Context, size uint64) error {
+	const keyPrefixes = 1 << 16
+	sliceSize := min(8*s.options.memtableSize(), max(s.freeSpace()/4, flushMargin))
+	slices := min(size/sliceSize+1, keyPrefixes)
+	start := []byte{logPrefix}
+	for i := uint64(1); i < slices; i++ {
+		end := binary.BigEndian.AppendUint16([]byte{logPrefix}, uint16(i*keyPrefixes/slices))
+		if err := s.db.Compact(ctx, start, end, false); err != nil {
+			return err
+		}
+		start = end
+	}
+	return s.db.Compact(ctx, start, []byte{expiryPrefix + 1}, false)
+}

@@ -1,0 +1,110 @@
+package pebblestore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/record"
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/wal"
+
+	"github.com/minesweeper/minesweeper/server/internal/store"
+)
+
+const (
+	// flushMargin is the free space that a flush leaves for Pebble's other files.
+	flushMargin = 4 << 20
+	// flushTimeout bounds the wait for a flush, which Pebble retries for as long as it fails.
+	flushTimeout = 30 * time.Second
+)
+
+// flush moves all writes so far from the write-ahead log into tables.
+func (s *Store) flush(ctx context.Context) error {
+	if err := s.failed(); err != nil {
+		return err
+	}
+	s.writing.Lock()
+	garbage := s.garbage
+	s.writing.Unlock()
+	unflushed := s.db.Metrics().WAL.Size
+	if s.freeSpace() < unflushed-min(garbage, unflushed)+flushMargin {
+		return fmt.Errorf("%w: its disk has no room for a flush", store.ErrUnavailable)
+	}
+	flushed, err := s.db.AsyncFlush()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, flushTimeout)
+	defer cancel()
+	select {
+	case <-flushed:
+		return nil
+	case <-ctx.Done():
+		return fmt.Errorf("waiting for a flush: %w", ctx.Err())
+	}
+}
+
+// emptyOldLogs gives back the space of the write-ahead logs that Pebble keeps for reuse.
+// Pebble may take one at any moment, so each is replaced by an empty file in one step.
+func (s *Store) emptyOldLogs(ctx context.Context) error {
+	disk := s.options.FS
+	logs, err := wal.Scan(wal.Dir{FS: disk, Dirname: s.options.Dir})
+	if err != nil {
+		return err
+	}
+	// The flush starts a new log, and makes all of those listed obsolete.
+	if err := s.flush(ctx); err != nil {
+		return err
+	}
+	for _, log := range logs {
+		_, path := log.SegmentLocation(0)
+		if _, err := disk.Stat(path); err != nil {
+			continue // Pebble has reused or removed it
+		}
+		empty, err := disk.Create(path+".empty", vfs.WriteCategoryUnspecified)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(empty.Close(), disk.Rename(path+".empty", path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An unreadableTail is the part of the newest write-ahead log that Pebble cannot replay.
+type unreadableTail struct {
+	path   string
+	offset int64
+	// wasSynced means that later blocks prove damage, so Pebble refuses to open. Without
+	// that proof it takes the tail for a write that a crash cut off, and drops it silently.
+	wasSynced bool
+}
+
+// findUnreadableTail returns nil if the newest log ends cleanly. It leaves any other
+// trouble for pebble.Open to report.
+func findUnreadableTail(disk vfs.FS, dir string) *unreadableTail {
+	logs, _ := wal.Scan(wal.Dir{FS: disk, Dirname: dir})
+	if len(logs) == 0 {
+		return nil
+	}
+	reader := logs[len(logs)-1].OpenForRead()
+	defer func() { _ = reader.Close() }()
+	for {
+		batch, offset, err := reader.NextRecord()
+		if err == nil {
+			_, err = io.Copy(io.Discard, batch)
+		}
+		switch {
+		case errors.Is(err, record.ErrUnexpectedEOF):
+			return &unreadableTail{path: offset.PhysicalFile, offset: offset.Physical}
+		case errors.Is(err, record.ErrInvalidChunk), errors.Is(err, record.ErrZeroedChunk):
+			return &unreadableTail{path: offset.PhysicalFile, offset: offset.Physical, wasSynced: true}
+		case err != nil:
+			return nil
+		}
+	}
+}
