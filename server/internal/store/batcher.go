@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -11,6 +12,9 @@ const (
 	maxBatchEntries = 1024
 	maxBatchBytes   = 4 << 20
 )
+
+// maxBusyPause ends the growing pauses between tries at a locked game, after about 4 s in all.
+const maxBusyPause = 2 * time.Second
 
 // Batcher shares one sync among many writers. It has no timer: whatever arrives
 // during one commit forms the next.
@@ -33,12 +37,18 @@ func NewBatcher(s Store, onCommit func(entries int, took time.Duration)) *Batche
 	return b
 }
 
-// Append returns the result of [Store.Append] for one entry. A game may have only
-// one call under way.
+// Append returns the result of [Store.Append] for one entry, which it tries again after
+// ErrBusy. A game may have only one call under way.
 func (b *Batcher) Append(entry Entry) error {
 	done := make(chan error, 1)
-	b.queue <- write{entry, done}
-	return <-done
+	for pause := time.Millisecond; pause < maxBusyPause; pause += pause / 2 {
+		b.queue <- write{entry: entry, done: done}
+		if err := <-done; !errors.Is(err, ErrBusy) {
+			return err
+		}
+		time.Sleep(pause)
+	}
+	return ErrUnavailable
 }
 
 // Close stops the batcher. No Append may be under way.
@@ -51,15 +61,16 @@ func (b *Batcher) run() {
 	var (
 		entries []Entry
 		waiting []chan<- error
+		size    int
 	)
 	for w := range b.queue {
-		// Writers that are ready to run get to join, which costs an idle server nothing.
-		runtime.Gosched()
-		for size := 0; ; w = <-b.queue {
-			entries, waiting = append(entries, w.entry), append(waiting, w.done)
-			if size += len(w.entry.Data); len(b.queue) == 0 || len(entries) == maxBatchEntries || size >= maxBatchBytes {
-				break
-			}
+		if len(entries) == 0 {
+			runtime.Gosched() // writers that are ready to run get to join, which costs an idle server nothing
+		}
+		entries, waiting = append(entries, w.entry), append(waiting, w.done)
+		size += len(w.entry.Data)
+		if len(b.queue) > 0 && len(entries) < maxBatchEntries && size < maxBatchBytes {
+			continue
 		}
 		start := time.Now()
 		results := b.store.Append(entries)
@@ -68,6 +79,6 @@ func (b *Batcher) run() {
 			done <- results[i]
 		}
 		clear(entries)
-		entries, waiting = entries[:0], waiting[:0]
+		entries, waiting, size = entries[:0], waiting[:0], 0
 	}
 }

@@ -2,17 +2,21 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 )
 
+// importEntries is the most entries that [Copy] writes at once.
+const importEntries = 8192
+
 // Tally counts the games that [Copy] has dealt with.
 type Tally struct {
 	Copied, AlreadyThere, Expired int
 	Failed                        []Failure
+	// Entries counts the headers and records written, of whole games or not.
+	Entries int
 }
 
 // Failure is a game that cannot be copied, and why.
@@ -24,51 +28,85 @@ type Failure struct {
 var errDiverged = errors.New("it has other moves in the other store")
 
 // Copy appends to one store the entries of another that it lacks, so it can go on after a
-// break. It calls progress after each group of games.
+// break. It calls progress after each write, and after each page of games.
 func Copy(ctx context.Context, from, to Store, progress func(Tally)) (Tally, error) {
-	var tally Tally
-	for after := (Key{}); ; progress(tally) {
+	c := copier{from: from, to: to, progress: progress}
+	var after Key
+	for {
 		keys, err := from.Keys(ctx, after, maxBatchEntries)
 		if err != nil || len(keys) == 0 {
-			return tally, err
+			return c.tally, err
 		}
-		var logs [][]Entry
-		for size := 0; len(keys) > 0 && size < 8*maxBatchBytes; keys = keys[1:] {
-			after = keys[0]
-			log, err := tally.missing(ctx, from, to, after)
-			if err != nil {
-				return tally, err
-			}
-			for _, entry := range log {
-				size += len(entry.Data)
-			}
-			if len(log) > 0 {
-				logs = append(logs, log)
-			}
+		if err := c.copyGames(ctx, keys); err != nil {
+			return c.tally, err
 		}
-		if err := tally.appendAll(ctx, to, logs); err != nil {
-			return tally, err
-		}
+		after = keys[len(keys)-1]
 	}
 }
 
-// missing returns the entries of a game that to lacks. If there are none to copy,
-// it counts the reason.
-func (t *Tally) missing(ctx context.Context, from, to Store, key Key) ([]Entry, error) {
-	source, sourceErr := readOrNothing(ctx, from, key)
-	target, targetErr := readOrNothing(ctx, to, key)
+type copier struct {
+	from, to Store
+	progress func(Tally)
+	tally    Tally
+
+	// The next write: its entries, their size, and the games that it completes.
+	pending                    []Entry
+	pendingBytes, pendingGames int
+}
+
+func (c *copier) copyGames(ctx context.Context, keys []Key) error {
+	for _, key := range keys {
+		entries, err := c.missing(ctx, key)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			if len(c.pending) == importEntries || c.pendingBytes >= maxBatchBytes {
+				if err := c.write(ctx); err != nil {
+					return err
+				}
+			}
+			c.pending = append(c.pending, entry)
+			c.pendingBytes += len(entry.Data)
+		}
+		if len(entries) > 0 {
+			c.pendingGames++
+		}
+	}
+	return c.write(ctx)
+}
+
+func (c *copier) write(ctx context.Context) error {
+	if len(c.pending) > 0 {
+		if err := c.to.Import(c.pending); err != nil {
+			return err
+		}
+	}
+	c.tally.Entries += len(c.pending)
+	c.tally.Copied += c.pendingGames
+	c.pending, c.pendingBytes, c.pendingGames = nil, 0, 0
+	c.progress(c.tally)
+	return ctx.Err()
+}
+
+// missing returns the entries of a game that the target lacks. If there are none to
+// copy, it counts the reason.
+func (c *copier) missing(ctx context.Context, key Key) ([]Entry, error) {
+	source, sourceErr := readOrNothing(ctx, c.from, key)
+	target, targetErr := readOrNothing(ctx, c.to, key)
 	shared := min(len(source), len(target))
 	switch err := errors.Join(sourceErr, targetErr, ctx.Err()); {
 	case errors.Is(err, ErrCorrupt):
-		t.Failed = append(t.Failed, Failure{key, err})
+		c.tally.Failed = append(c.tally.Failed, Failure{Key: key, Err: err})
 	case err != nil:
 		return nil, err
-	case len(source) == 0 || source[len(source)-1].expired():
-		t.Expired++
+	case len(source) == 0: // it was removed, though Keys listed it
+	case source[len(source)-1].Expired(time.Now()):
+		c.tally.Expired++
 	case !slices.EqualFunc(source[:shared], target[:shared], func(a, b Entry) bool { return bytes.Equal(a.Data, b.Data) }):
-		t.Failed = append(t.Failed, Failure{key, errDiverged})
+		c.tally.Failed = append(c.tally.Failed, Failure{Key: key, Err: errDiverged})
 	case shared == len(source):
-		t.AlreadyThere++
+		c.tally.AlreadyThere++
 	default:
 		return source[shared:], nil
 	}
@@ -81,22 +119,4 @@ func readOrNothing(ctx context.Context, s Store, key Key) ([]Entry, error) {
 		return nil, nil
 	}
 	return log, err
-}
-
-func (e *Entry) expired() bool { return !e.Expires.IsZero() && e.Expires.Before(time.Now()) }
-
-// appendAll writes in rounds, each with the next entry of every log.
-func (t *Tally) appendAll(ctx context.Context, to Store, logs [][]Entry) error {
-	for len(logs) > 0 {
-		round := make([]Entry, len(logs))
-		for i, log := range logs {
-			round[i], logs[i] = log[0], log[1:]
-		}
-		if err := cmp.Or(append(to.Append(round), ctx.Err())...); err != nil {
-			return err
-		}
-		logs = slices.DeleteFunc(logs, func(log []Entry) bool { return len(log) == 0 })
-		t.Copied += len(round) - len(logs)
-	}
-	return nil
 }

@@ -75,6 +75,10 @@ type Store interface {
 	// bounds its own waiting.
 	Append(entries []Entry) []error
 
+	// Import is Append for copying games into a store that no server is using. A game
+	// may have many entries, in order. After an error, each log has some first part of them.
+	Import(entries []Entry) error
+
 	// Read returns a page of a game's entries, from Seq from on. Unless [PageIsFull],
 	// all that were appended before the call are among them. It fails with ErrNotFound,
 	// with ErrCorrupt, or with ErrConflict if the log holds fewer than from entries.

@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -16,6 +18,7 @@ import (
 // A notification is its sender's name, a space, and keys in hexadecimal.
 const (
 	channel = "minesweeper"
+	keySize = len(store.Key{})
 	// keysPerNotification keeps a payload under PostgreSQL's 8,000 bytes.
 	keysPerNotification = 240
 
@@ -24,7 +27,8 @@ const (
 	busyKeys  = 8
 	busyPause = 10 * time.Millisecond
 
-	relistenPause = 500 * time.Millisecond
+	relistenPause   = 500 * time.Millisecond
+	listenHeartbeat = 5 * time.Second
 )
 
 // A notifier tells the other replicas which games changed, outside the write itself.
@@ -35,7 +39,7 @@ type notifier struct {
 }
 
 func (s *Store) startNotifier() {
-	s.notifier = notifier{rand.Text(), make(chan store.Key, 8192), make(chan struct{})}
+	s.notifier = notifier{name: rand.Text(), changed: make(chan store.Key, 8192), stopped: make(chan struct{})}
 	go func() {
 		defer close(s.notifier.stopped)
 		for key := range s.notifier.changed {
@@ -43,7 +47,8 @@ func (s *Store) startNotifier() {
 			for range len(s.notifier.changed) {
 				keys = append(keys, <-s.notifier.changed)
 			}
-			if s.notify(keys); len(keys) >= busyKeys {
+			s.notify(keys)
+			if len(keys) >= busyKeys {
 				time.Sleep(busyPause)
 			}
 		}
@@ -81,8 +86,16 @@ func (s *Store) notify(keys []store.Key) {
 
 // Listen implements [store.Shared].
 func (s *Store) Listen(ctx context.Context, changed func(store.Key)) {
+	if s.heartbeat == 0 {
+		return
+	}
 	for {
-		s.log.Debug("not listening for other replicas", "error", s.listen(ctx, changed))
+		conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+		if err == nil {
+			err = s.listenOn(ctx, conn, changed)
+			_ = conn.Close(ctx)
+		}
+		_ = s.unavailable(ctx, fmt.Errorf("listening for other replicas: %w", err))
 		select {
 		case <-time.After(relistenPause):
 		case <-ctx.Done():
@@ -91,24 +104,40 @@ func (s *Store) Listen(ctx context.Context, changed func(store.Key)) {
 	}
 }
 
-func (s *Store) listen(ctx context.Context, changed func(store.Key)) error {
-	conn, err := pgx.ConnectConfig(allowDial(ctx), s.pool.Config().ConnConfig)
-	if err != nil {
-		return err
+// listenOn returns why the connection failed. Waiting sends nothing, so it would never
+// notice a dead peer. LISTEN, which is harmless to repeat, is the heartbeat too.
+func (s *Store) listenOn(ctx context.Context, conn *pgx.Conn, changed func(store.Key)) error {
+	for {
+		answering, cancel := context.WithTimeout(ctx, s.heartbeat)
+		_, err := conn.Exec(answering, "LISTEN "+channel)
+		cancel()
+		if err != nil {
+			return err
+		}
+		if err := s.receiveUntilHeartbeat(ctx, conn, changed); err != nil {
+			return err
+		}
 	}
-	defer func() { _ = conn.Close(ctx) }()
-	if _, err := conn.Exec(ctx, "LISTEN "+channel); err != nil {
-		return err
-	}
+}
+
+func (s *Store) receiveUntilHeartbeat(ctx context.Context, conn *pgx.Conn, changed func(store.Key)) error {
+	ctx, cancel := context.WithTimeout(ctx, s.heartbeat)
+	defer cancel()
 	for {
 		notification, err := conn.WaitForNotification(ctx)
+		if pgconn.Timeout(err) {
+			return nil
+		}
 		if err != nil {
 			return err
 		}
 		sender, text, _ := strings.Cut(notification.Payload, " ")
 		keys, err := hex.DecodeString(text)
-		for ; err == nil && sender != s.notifier.name && len(keys) >= len(store.Key{}); keys = keys[len(store.Key{}):] {
-			changed(store.Key(keys))
+		if err != nil || len(keys)%keySize != 0 || sender == s.notifier.name {
+			continue
+		}
+		for key := range slices.Chunk(keys, keySize) {
+			changed(store.Key(key))
 		}
 	}
 }

@@ -3,25 +3,18 @@ package pgstore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-const (
-	connectTimeout = 3 * time.Second
-	migrateTimeout = time.Minute
-	poolSize       = 8
-)
+const migrateTimeout = time.Minute
 
 // Store implements [store.Shared].
 type Store struct {
@@ -29,9 +22,16 @@ type Store struct {
 	log        *slog.Logger
 	lastLogged atomic.Int64 // in Unix seconds
 	timedOut   atomic.Bool  // a query has, and may still be waiting in the database
-	notifier   notifier
-	reads      chan *read
-	reading    sync.WaitGroup
+	// removals has a slot for half of the pool, because a long game's removal keeps its
+	// connection for seconds.
+	removals chan struct{}
+
+	notifier notifier
+	// heartbeat is how often the listening connection is checked, or 0 if there is to be none.
+	heartbeat time.Duration
+
+	reads   chan *read
+	reading sync.WaitGroup
 }
 
 // Open connects to a database, and creates or migrates its schema. No error holds
@@ -41,12 +41,15 @@ func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
+	pool, err := pgxpool.NewWithConfig(ctx, config.pool)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{pool: pool, log: log, reads: make(chan *read)}
-	if err := s.withConn(ctx, migrateTimeout, migrate); err != nil {
+	s := &Store{pool: pool, log: log, removals: make(chan struct{}, max(config.pool.MaxConns/2, 1)), reads: make(chan *read)}
+	if config.listen {
+		s.heartbeat = listenHeartbeat
+	}
+	if err := s.withConn(ctx, migrateTimeout, s.migrate); err != nil {
 		pool.Close()
 		return nil, err
 	}
@@ -57,37 +60,9 @@ func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
 	return s, nil
 }
 
-func parseURL(url string) (*pgxpool.Config, error) {
-	// A stray @ means a password that is not escaped, whose pieces would be taken for
-	// the host or the database and be shown in errors. So would the parser's own message.
-	_, rest, _ := strings.Cut(url, "://")
-	address, query, _ := strings.Cut(rest, "?")
-	authority, path, _ := strings.Cut(address, "/")
-	config, err := pgxpool.ParseConfig(url)
-	if err != nil || strings.Count(authority, "@") > 1 || strings.Contains(path+query, "@") {
-		return nil, errors.New("its URL is not valid, or names a file that cannot be read; " +
-			"write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded")
-	}
-	if !strings.Contains(query, "pool_max_conns=") {
-		config.MaxConns = poolSize
-	}
-	conn := config.ConnConfig
-	if conn.ConnectTimeout == 0 {
-		conn.ConnectTimeout = connectTimeout
-	}
-	if conn.ValidateConnect == nil {
-		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite // a standby would give stale reads
-	}
-	if conn.RuntimeParams["application_name"] == "" {
-		conn.RuntimeParams["application_name"] = "minesweeper"
-	}
-	conn.DialFunc, conn.OnNotice = neverCancelling(conn.DialFunc), noteCancelledWait
-	return config, nil
-}
-
 // Ping implements [store.Store].
 func (s *Store) Ping(ctx context.Context) error {
-	err := s.pool.Ping(allowDial(ctx))
+	err := s.pool.Ping(ctx)
 	if err == nil {
 		err = s.checkStandby(ctx)
 	}

@@ -19,13 +19,13 @@ const (
 // begin starts a batch that is one transaction, whatever the database's defaults:
 // each statement sees what is committed, the commit is durable, warnings arrive, a
 // replica that freezes loses its locks, and a plan made while the tables were small still
-// uses their indexes. The settings end with the transaction, as a pooler needs.
+// walks their indexes in order. The settings end with the transaction, as a pooler needs.
 func begin() *pgx.Batch {
 	batch := &pgx.Batch{}
 	batch.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
-	batch.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
-		set_config('plan_cache_mode', 'force_generic_plan', true), set_config('client_min_messages', 'warning', true),
-		set_config('idle_in_transaction_session_timeout', '3s', true),
+	batch.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+		set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true),
+		set_config('client_min_messages', 'warning', true), set_config('idle_in_transaction_session_timeout', '3s', true),
 		set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)`)
 	return batch
 }
@@ -50,11 +50,22 @@ func (s *Store) write(ctx context.Context, timeout time.Duration, work func(cont
 	return s.unavailable(ctx, err)
 }
 
+// remove is write for work that deletes games.
+func (s *Store) remove(ctx context.Context, work func(context.Context, *pgx.Conn) error) error {
+	select {
+	case s.removals <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer func() { <-s.removals }()
+	return s.write(ctx, queryTimeout, work)
+}
+
 // withConn lets ctx end the wait for a connection, but not the work on it, which
 // would cost the connection.
 func (s *Store) withConn(ctx context.Context, timeout time.Duration, work func(context.Context, *pgx.Conn) error) error {
 	deadline := time.Now().Add(timeout)
-	waiting, cancel := context.WithDeadline(allowDial(ctx), deadline)
+	waiting, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	conn, err := s.pool.Acquire(waiting)
 	if err != nil {
@@ -64,7 +75,8 @@ func (s *Store) withConn(ctx context.Context, timeout time.Duration, work func(c
 	working, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
 
-	if err = work(working, conn.Conn()); working.Err() != nil {
+	err = work(working, conn.Conn())
+	if working.Err() != nil {
 		s.timedOut.Store(true)
 	}
 	if notes := conn.Conn().PgConn().CustomData(); notes[waitCancelled] != nil {
@@ -83,7 +95,8 @@ func (s *Store) unavailable(ctx context.Context, err error) error {
 	if err == nil || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		return err
 	}
-	if second := time.Now().Unix(); s.lastLogged.Swap(second) != second {
+	second := time.Now().Unix()
+	if s.lastLogged.Swap(second) != second {
 		s.log.Warn("a call to PostgreSQL failed", "error", err)
 	}
 	return store.ErrUnavailable

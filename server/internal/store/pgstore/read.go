@@ -12,7 +12,7 @@ import (
 )
 
 // Reads share queries as writes share commits, because a replica reads before most
-// answers. With two readers, one long log does not hold up all other games.
+// answers. A long log comes a page at a time, so it holds up no other game for long.
 const (
 	readers     = 2
 	readsAtOnce = 1024
@@ -54,37 +54,43 @@ func (s *Store) Read(ctx context.Context, key store.Key, from int) ([]store.Entr
 }
 
 func (s *Store) await(ctx context.Context, r *read) error {
-	for queue := s.reads; ; {
-		select {
-		case queue <- r:
-			queue = nil
-		case err := <-r.done:
-			return err
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	select {
+	case s.reads <- r:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case err := <-r.done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
 func (s *Store) serveReads() {
 	for first := range s.reads {
 		runtime.Gosched() // callers that are ready to run get to join
-		reads := []*read{first}
-		for more := true; more && len(reads) < readsAtOnce; {
-			select {
-			case r := <-s.reads:
-				if more = r != nil; more {
-					reads = append(reads, r)
-				}
-			default:
-				more = false
-			}
-		}
+		reads := s.addWaiting([]*read{first})
 		err := s.fetch(reads)
 		for _, r := range reads {
 			r.done <- err
 		}
 	}
+}
+
+func (s *Store) addWaiting(reads []*read) []*read {
+	for len(reads) < readsAtOnce {
+		select {
+		case r, open := <-s.reads:
+			if !open {
+				return reads
+			}
+			reads = append(reads, r)
+		default:
+			return reads
+		}
+	}
+	return reads
 }
 
 func (s *Store) fetch(reads []*read) error {

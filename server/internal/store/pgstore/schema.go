@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -18,14 +19,17 @@ import (
 var steps embed.FS
 
 // migrate brings the schema up to date. Replicas that start together take turns.
-func migrate(ctx context.Context, conn *pgx.Conn) error {
+func (s *Store) migrate(ctx context.Context, conn *pgx.Conn) error {
 	names, err := fs.Glob(steps, "schema/*.sql")
 	if err != nil {
 		return err
 	}
 	return pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		version, err := lockSchema(ctx, tx)
-		if err != nil || version == len(names) {
+		if err != nil {
+			return err
+		}
+		if err := s.logSchema(ctx, tx); err != nil || version == len(names) {
 			return err
 		}
 		if version > len(names) {
@@ -47,16 +51,66 @@ func migrate(ctx context.Context, conn *pgx.Conn) error {
 
 // lockSchema returns the schema's version. Where that is current, the role needs
 // no right to create tables.
+//
+// The tables belong in the first schema of search_path. Those further down the path
+// are used only if they hold games, which an earlier release may have put there.
 func lockSchema(ctx context.Context, tx pgx.Tx) (version int, err error) {
 	_, err = tx.Exec(ctx, `
 		SELECT pg_advisory_xact_lock(hashtext('minesweeper_schema'));
 		DO $$ BEGIN
-			IF to_regclass('minesweeper_schema') IS NULL THEN
-				CREATE TABLE minesweeper_schema (version integer PRIMARY KEY);
+			IF to_regclass(quote_ident(current_schema()) || '.minesweeper_schema') IS NOT NULL THEN
+				RETURN;
 			END IF;
+			IF to_regclass('minesweeper_games') IS NOT NULL THEN
+				IF EXISTS (SELECT FROM minesweeper_games) THEN
+					RETURN;
+				END IF;
+			END IF;
+			CREATE TABLE minesweeper_schema (version integer PRIMARY KEY);
 		END $$`)
 	if err == nil {
 		err = tx.QueryRow(ctx, `SELECT coalesce(max(version), 0) FROM minesweeper_schema`).Scan(&version)
 	}
 	return version, err
+}
+
+// logSchema says which schema holds the tables, and warns if search_path names another first.
+func (s *Store) logSchema(ctx context.Context, tx pgx.Tx) error {
+	var inUse, current, path string
+	if err := tx.QueryRow(ctx, `SELECT nspname, current_schema(), current_setting('search_path')
+		FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+		WHERE pg_class.oid = 'minesweeper_schema'::regclass`).Scan(&inUse, &current, &path); err != nil {
+		return err
+	}
+	first, _, _ := strings.Cut(path, ",")
+	first = strings.Trim(first, `" `)
+	switch {
+	case inUse != current:
+		s.log.Warn("using the games found further down search_path; for a store of its own, name only one schema", "schema", inUse, "search_path", path)
+	case first != "$user" && !strings.EqualFold(first, current):
+		s.log.Warn("the first schema of search_path does not exist, or the role may not use it", "schema", inUse, "search_path", path)
+	default:
+		s.log.Info("using PostgreSQL", "schema", inUse)
+	}
+	return nil
+}
+
+// Row locks need UPDATE on any one column, and the sweeper on check_at.
+const missingGrantsSQL = `SELECT string_agg(format('GRANT %s ON %s TO %I;', privilege, name, current_user), ' ')
+	FROM (VALUES
+		('SELECT', 'minesweeper_games'), ('INSERT', 'minesweeper_games'), ('DELETE', 'minesweeper_games'), ('UPDATE', 'minesweeper_games'),
+		('SELECT', 'minesweeper_log'), ('INSERT', 'minesweeper_log'), ('DELETE', 'minesweeper_log')) AS needed (privilege, name)
+	WHERE NOT CASE privilege WHEN 'UPDATE' THEN has_column_privilege(name, 'check_at', privilege) ELSE has_table_privilege(name, privilege) END`
+
+// CheckPrivileges fails unless the role may do all that a server does, and names the
+// missing grants. Copying games needs fewer.
+func (s *Store) CheckPrivileges(ctx context.Context) error {
+	var grants *string
+	if err := s.pool.QueryRow(ctx, missingGrantsSQL).Scan(&grants); err != nil {
+		return err
+	}
+	if grants != nil {
+		return fmt.Errorf("its role lacks privileges; as the tables' owner, run: %s", *grants)
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -13,19 +14,22 @@ import (
 // success, though a failover would lose it. So this package never cancels, and
 // counts a commit that somebody else cancelled as failed.
 
-type mayDial struct{}
-
-func allowDial(ctx context.Context) context.Context { return context.WithValue(ctx, mayDial{}, true) }
-
-// neverCancelling refuses the connection that pgx opens by itself, to cancel the
-// work of one that it has given up on.
-func neverCancelling(dial pgconn.DialFunc) pgconn.DialFunc {
-	return func(ctx context.Context, network, address string) (net.Conn, error) {
-		if ctx.Value(mayDial{}) == nil {
+// neverCancel lets one connection's config dial only until it has connected. That refuses
+// the second connection that pgx opens to cancel the work of one that it has given up on.
+func neverCancel(_ context.Context, config *pgx.ConnConfig) error {
+	var connected atomic.Bool
+	config.AfterConnect = func(context.Context, *pgconn.PgConn) error {
+		connected.Store(true)
+		return nil
+	}
+	dial := config.DialFunc
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		if connected.Load() {
 			return nil, errors.ErrUnsupported
 		}
 		return dial(ctx, network, address)
 	}
+	return nil
 }
 
 const waitCancelled = "wait cancelled"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -70,6 +71,13 @@ func TestTraps(t *testing.T) {
 		"AMoveLeavesTheGamesRowAlone":     aMoveLeavesTheGamesRowAlone,
 		"AnAppendUnderWayHoldsOffRemoval": anAppendUnderWayHoldsOffRemoval,
 		"NotificationsAreCoalesced":       notificationsAreCoalesced,
+		"ARemovalHoldsUpNoOtherGame":      aRemovalHoldsUpNoOtherGame,
+		"ASweepLocksALongGameAlone":       aSweepLocksALongGameAlone,
+		"OnlyTheFirstSchemaIsUsed":        onlyTheFirstSchemaIsUsed,
+		"MissingPrivilegesAreNamed":       missingPrivilegesAreNamed,
+		"ThePoolKeepsItsMinimum":          thePoolKeepsItsMinimum,
+		"ASilentListenerIsReplaced":       aSilentListenerIsReplaced,
+		"ListeningCanBeTurnedOff":         listeningCanBeTurnedOff,
 		"AGapIsCorrupt":                   aGapIsCorrupt,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cluster.Database(t)) })
@@ -101,7 +109,8 @@ func aMoveLeavesTheGamesRowAlone(t *testing.T, url string) {
 	s := open(t, url)
 	servertest.Must(t, add(s, 1, 0))
 	before := pgtest.Count(t, url, rowVersion)
-	if servertest.Must(t, add(s, 1, 1)); pgtest.Count(t, url, rowVersion) != before {
+	servertest.Must(t, add(s, 1, 1))
+	if pgtest.Count(t, url, rowVersion) != before {
 		t.Error("the move updated the game's row")
 	}
 }
@@ -149,10 +158,66 @@ func notificationsAreCoalesced(t *testing.T, url string) {
 	for heard, notifications := 0, 1; heard < games; notifications++ {
 		notification, err := listener.WaitForNotification(ctx)
 		servertest.Must(t, err)
-		if heard += len(notification.Payload) / 32; notifications > games/10 {
+		heard += len(notification.Payload) / 32
+		if notifications > games/10 {
 			t.Fatalf("%d notifications for %d games", notifications, heard)
 		}
 	}
+}
+
+// stallRemovals keeps the deletion of a game's entries waiting, as a long one would.
+func stallRemovals(t *testing.T, url string, game byte) (release func()) {
+	blocker, release := pgtest.Connect(t, url)
+	_, err := blocker.Exec(t.Context(), `BEGIN`)
+	servertest.Must(t, err)
+	_, err = blocker.Exec(t.Context(), `SELECT FROM minesweeper_log WHERE key = $1 AND seq = 0 FOR UPDATE`, uuid(store.Key{game}))
+	servertest.Must(t, err)
+	return release
+}
+
+func aRemovalHoldsUpNoOtherGame(t *testing.T, url string) {
+	s := open(t, url)
+	servertest.Must(t, errors.Join(add(s, 1, 0), add(s, 2, 0)))
+	release := stallRemovals(t, url, 1)
+	var deletes sync.WaitGroup
+	for range 2 * poolSize {
+		deletes.Go(func() { _ = s.Delete(t.Context(), store.Key{1}) }) // all but one find nothing
+	}
+	waitFor(t, url, "Lock")
+
+	results := s.Append([]store.Entry{{Key: store.Key{1}, Seq: 1, Data: []byte{1}}, {Key: store.Key{2}, Seq: 1, Data: []byte{1}}})
+	if want := []error{store.ErrBusy, nil}; !slices.Equal(results, want) {
+		t.Errorf("got %v, want %v", results, want)
+	}
+	if err := add(s, 1, 0); !errors.Is(err, store.ErrConflict) {
+		t.Errorf("making the game again: got %v, want ErrConflict", err)
+	}
+	batcher := store.NewBatcher(s, func(int, time.Duration) { release() })
+	if err := batcher.Append(store.Entry{Key: store.Key{1}, Seq: 1, Data: []byte{1}}); !errors.Is(err, store.ErrNotFound) {
+		t.Errorf("through the batcher: got %v, want ErrNotFound once the game is gone", err)
+	}
+	batcher.Close()
+	deletes.Wait()
+}
+
+func aSweepLocksALongGameAlone(t *testing.T, url string) {
+	s := open(t, url)
+	long := make([]store.Entry, sweepEntries+1)
+	for seq := range long {
+		long[seq] = store.Entry{Key: store.Key{1}, Seq: seq, Data: []byte{1}, Expires: time.Unix(1, 0)}
+	}
+	servertest.Must(t, errors.Join(s.Import(long), add(s, 2, 0), add(s, 2, 1)))
+	release := stallRemovals(t, url, 1)
+	swept := later(func() error {
+		_, err := s.Sweep(t.Context(), time.Unix(1, 0))
+		return err
+	})
+	waitFor(t, url, "Lock")
+	if err := add(s, 2, 2); err != nil {
+		t.Errorf("a move in the other game that was due: %v", err)
+	}
+	release()
+	servertest.Must(t, swept())
 }
 
 func aGapIsCorrupt(t *testing.T, url string) {
@@ -194,12 +259,4 @@ func TestAWriteThatNoStandbyHasIsNeverAcknowledged(t *testing.T) {
 	standby.Start()
 	servertest.Eventually(t, "the store is back", func() bool { return s.Ping(t.Context()) == nil })
 	servertest.Must(t, add(s, 3, 0))
-}
-
-func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
-	for _, password := range []string{"hunter%zz", "1/hunter", "x@hunter", "1?hunter="} {
-		if _, err := parseURL("postgres://user:" + password + "@127.0.0.1:5432/db"); err == nil || strings.Contains(err.Error(), "hunter") {
-			t.Errorf("%s: got %v", password, err)
-		}
-	}
 }

@@ -1,7 +1,6 @@
 package pgstore
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -12,67 +11,92 @@ import (
 )
 
 // Both statements take their rows as arrays, sorted by key so that replicas lock in
-// one order. A conflict skips its row and spares the others. They return a row for
-// each game that exists, which tells whether its entry went in.
+// one order. A conflict skips its row and spares the others, and neither statement waits
+// for a game that is being removed. They return each key with its outcome.
 const (
 	inputSQL = `input AS (
 		SELECT * FROM unnest($1::uuid[], $2::integer[], $3::bytea[], $4::timestamptz[], $5::bytea[])
 		AS t (key, seq, data, expires, after))`
 
+	// Unlike EXISTS, this is never planned as a scan of all games.
+	existsSQL = `(SELECT true FROM minesweeper_games WHERE key = input.key)`
+
 	createSQL = `WITH ` + inputSQL + `,
 		made AS (
-			INSERT INTO minesweeper_games (key, check_at) SELECT key, expires FROM input
+			INSERT INTO minesweeper_games (key, check_at) SELECT key, expires FROM input WHERE ` + existsSQL + ` IS NULL
 			ON CONFLICT DO NOTHING RETURNING key),
 		added AS (
 			INSERT INTO minesweeper_log (key, seq, data, expires)
 			SELECT key, seq, data, expires FROM input WHERE key IN (SELECT key FROM made) RETURNING key)
-		SELECT key, key IN (SELECT key FROM added) FROM input`
+		SELECT key, CASE WHEN key IN (SELECT key FROM added) THEN 'added' ELSE 'conflict' END FROM input`
 
 	// The lock on the game's row keeps a delete and the sweeper away until the commit.
 	extendSQL = `WITH ` + inputSQL + `,
 		live AS (
 			SELECT input.* FROM input,
-			LATERAL (SELECT FROM minesweeper_games WHERE key = input.key FOR KEY SHARE) AS locked),
+			LATERAL (SELECT FROM minesweeper_games WHERE key = input.key FOR KEY SHARE SKIP LOCKED) AS locked),
 		added AS (
 			INSERT INTO minesweeper_log (key, seq, data, expires)
 			SELECT key, seq, data, expires FROM live
 			WHERE (SELECT live.after IS NULL OR live.after = substring(data FROM length(data) - 3)
 				FROM minesweeper_log WHERE key = live.key AND seq = live.seq - 1)
 			ON CONFLICT DO NOTHING RETURNING key)
-		SELECT key, key IN (SELECT key FROM added) FROM live`
+		SELECT key, CASE
+			WHEN key IN (SELECT key FROM added) THEN 'added'
+			WHEN key IN (SELECT key FROM live) THEN 'conflict'
+			WHEN ` + existsSQL + ` THEN 'busy'
+			ELSE 'missing' END
+		FROM input`
 )
+
+var outcomeErrors = map[string]error{"added": nil, "conflict": store.ErrConflict, "busy": store.ErrBusy, "missing": store.ErrNotFound}
 
 // Append implements [store.Store].
 func (s *Store) Append(entries []store.Entry) []error {
 	var creations, extensions columns
-	for _, entry := range slices.SortedFunc(slices.Values(entries), func(a, b store.Entry) int { return bytes.Compare(a.Key[:], b.Key[:]) }) {
+	for _, entry := range slices.SortedFunc(slices.Values(entries), func(a, b store.Entry) int { return a.Key.Compare(b.Key) }) {
 		if entry.Seq == 0 {
 			creations.add(entry)
 		} else {
 			extensions.add(entry)
 		}
 	}
-	batch, added := begin(), make(map[store.Key]bool, len(entries))
-	creations.queue(batch, createSQL, added)
-	extensions.queue(batch, extendSQL, added)
+	batch, outcomes := begin(), make(map[store.Key]error, len(entries))
+	if len(creations.keys) > 0 {
+		creations.queue(batch, createSQL).Query(collectOutcomes(outcomes))
+	}
+	if len(extensions.keys) > 0 {
+		extensions.queue(batch, extendSQL).Query(collectOutcomes(outcomes))
+	}
 	if err := s.write(context.Background(), appendTimeout, commit(batch)); err != nil {
 		return slices.Repeat([]error{err}, len(entries))
 	}
 
 	results := make([]error, len(entries))
 	for i, entry := range entries {
-		switch ok, exists := added[entry.Key]; {
-		case !exists:
-			results[i] = store.ErrNotFound
-		case !ok:
-			results[i] = store.ErrConflict
-		case entry.Seq > 0:
+		results[i] = outcomes[entry.Key]
+		if results[i] == nil && entry.Seq > 0 {
 			s.notifier.announce(entry.Key)
 		}
 	}
 	return results
 }
 
+func collectOutcomes(outcomes map[store.Key]error) func(pgx.Rows) error {
+	return func(rows pgx.Rows) error {
+		var (
+			key     pgtype.UUID
+			outcome string
+		)
+		_, err := pgx.ForEachRow(rows, []any{&key, &outcome}, func() error {
+			outcomes[key.Bytes] = outcomeErrors[outcome]
+			return nil
+		})
+		return err
+	}
+}
+
+// columns are the arguments of inputSQL.
 type columns struct {
 	keys    []pgtype.UUID
 	seqs    []int32
@@ -82,26 +106,15 @@ type columns struct {
 }
 
 func (c *columns) add(entry store.Entry) {
-	c.keys, c.seqs, c.data = append(c.keys, uuid(entry.Key)), append(c.seqs, int32(entry.Seq)), append(c.data, entry.Data)
+	c.keys = append(c.keys, uuid(entry.Key))
+	c.seqs = append(c.seqs, int32(entry.Seq))
+	c.data = append(c.data, entry.Data)
 	c.expires = append(c.expires, pgtype.Timestamptz{Time: entry.Expires, Valid: !entry.Expires.IsZero()})
 	c.after = append(c.after, entry.After)
 }
 
-func (c *columns) queue(batch *pgx.Batch, sql string, added map[store.Key]bool) {
-	if len(c.keys) == 0 {
-		return
-	}
-	batch.Queue(sql, c.keys, c.seqs, c.data, c.expires, c.after).Query(func(rows pgx.Rows) error {
-		var (
-			key pgtype.UUID
-			ok  bool
-		)
-		_, err := pgx.ForEachRow(rows, []any{&key, &ok}, func() error {
-			added[key.Bytes] = ok
-			return nil
-		})
-		return err
-	})
+func (c *columns) queue(batch *pgx.Batch, sql string) *pgx.QueuedQuery {
+	return batch.Queue(sql, c.keys, c.seqs, c.data, c.expires, c.after)
 }
 
 // Delete implements [store.Store]. The first statement waits for appends under way,
@@ -111,7 +124,7 @@ func (s *Store) Delete(ctx context.Context, key store.Key) error {
 	batch := begin()
 	batch.Queue(`DELETE FROM minesweeper_games WHERE key = $1 RETURNING key`, uuid(key)).Query(collectKeys(&deleted))
 	batch.Queue(`DELETE FROM minesweeper_log WHERE key = $1`, uuid(key))
-	if err := s.write(ctx, queryTimeout, commit(batch)); err != nil {
+	if err := s.remove(ctx, commit(batch)); err != nil {
 		return err
 	}
 	if len(deleted) == 0 {

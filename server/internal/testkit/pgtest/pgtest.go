@@ -172,10 +172,15 @@ func Count(tb testing.TB, url, sql string) (count int) {
 func WithoutNotifications(tb testing.TB, database string) string {
 	Exec(tb, database, `CREATE TABLE dropped ();
 		CREATE FUNCTION pg_notify(text, text) RETURNS void LANGUAGE sql AS 'INSERT INTO dropped DEFAULT VALUES'`)
+	return With(tb, database, "search_path", "public,pg_catalog")
+}
+
+// With returns a database's URL with one more parameter.
+func With(tb testing.TB, database, name, value string) string {
 	address, err := url.Parse(database)
 	servertest.Must(tb, err)
 	query := address.Query()
-	query.Set("search_path", "public,pg_catalog")
+	query.Set(name, value)
 	address.RawQuery = query.Encode()
 	return address.String()
 }

@@ -3,6 +3,7 @@ package storetest
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -32,6 +32,8 @@ func Run(t *testing.T, fresh func(t *testing.T) (open func() store.Store)) {
 		"SweepSparesWhatWasJustMoved":    sweepSparesWhatWasJustMoved,
 		"LogsComeInPages":                logsComeInPages,
 		"OnlyAnExpiredGameGivesUpItsKey": onlyAnExpiredGameGivesUpItsKey,
+		"ALongGamesKeyIsFreeAtOnce":      aLongGamesKeyIsFreeAtOnce,
+		"CopyGoesOnAfterABreak":          copyGoesOnAfterABreak,
 		"KeysComeInPages":                keysComeInPages,
 		"BatcherSharesCommits":           batcherSharesCommits,
 	} {
@@ -70,7 +72,14 @@ func (s *suite) want(got, want error) {
 	}
 }
 
-func (s *suite) try(e store.Entry) error { return s.store.Append([]store.Entry{e})[0] }
+// try appends an entry, as soon as its game is not busy.
+func (s *suite) try(e store.Entry) error {
+	for {
+		if err := s.store.Append([]store.Entry{e})[0]; !errors.Is(err, store.ErrBusy) {
+			return err
+		}
+	}
+}
 
 func (s *suite) add(entries ...store.Entry) {
 	s.Helper()
@@ -82,9 +91,13 @@ func (s *suite) add(entries ...store.Entry) {
 func (s *suite) wantLog(game, from int, want ...store.Entry) {
 	s.Helper()
 	got, err := s.store.Read(s.Context(), key(game), from)
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" || err != nil {
-		s.Errorf("game %d from %d: %v (-want +got):\n%s", game, from, err, diff)
+	if err != nil || !slices.EqualFunc(got, want, sameEntry) {
+		s.Errorf("game %d from %d: %v (-want +got):\n%s", game, from, err, cmp.Diff(want, got))
 	}
+}
+
+func sameEntry(a, b store.Entry) bool {
+	return a.Key == b.Key && a.Seq == b.Seq && bytes.Equal(a.Data, b.Data) && a.Expires.Equal(b.Expires)
 }
 
 func (s *suite) wantReadError(game, from int, want error) {
@@ -169,7 +182,8 @@ func oneOfManyRacersWins(s *suite) {
 				}
 			})
 		}
-		if racers.Wait(); wins.Load() != games {
+		racers.Wait()
+		if wins.Load() != games {
 			s.Fatalf("entry %d was appended %d times to %d games", seq, wins.Load(), games)
 		}
 	}
@@ -194,7 +208,8 @@ func deleteRacesWithAppends(s *suite) {
 		for seq := 1; err == nil && seq < 100; seq++ {
 			err = s.try(entry(game, seq))
 		}
-		if deleter.Wait(); err != nil {
+		deleter.Wait()
+		if err != nil {
 			s.want(err, store.ErrNotFound)
 		}
 		// Whatever the delete left behind would show in a new log of the same key.
@@ -263,12 +278,73 @@ func sweepSparesWhatWasJustMoved(s *suite) {
 		})
 		move := expiring(game, 1, hour(3))
 		err := s.try(move)
-		if sweeper.Wait(); err == nil {
+		sweeper.Wait()
+		if err == nil {
 			s.wantLog(game, 1, move)
 		} else {
 			s.want(err, store.ErrNotFound)
 		}
 	}
+}
+
+// longLog returns a log that the back ends treat as long.
+func longLog(game int, expires time.Time) []store.Entry {
+	log := make([]store.Entry, 12_000)
+	for seq := range log {
+		log[seq] = expiring(game, seq, expires)
+	}
+	return log
+}
+
+func aLongGamesKeyIsFreeAtOnce(s *suite) {
+	s.want(s.store.Import(slices.Concat(longLog(1, hour(9)), longLog(2, hour(1)))), nil)
+	s.add(expiring(3, 0, hour(1)), expiring(4, 0, hour(1)), expiring(4, 1, hour(9)))
+	s.want(s.store.Delete(s.Context(), key(1)), nil)
+	s.wantSwept(hour(1), 2)
+	for game := 1; game <= 2; game++ {
+		s.wantReadError(game, 5000, store.ErrNotFound)
+		s.add(entry(game, 0), entry(game, 1))
+	}
+	s.want(s.store.Close(), nil)
+	s.store = s.open()
+	s.wantSwept(hour(9), 1)
+	for game := 1; game <= 2; game++ {
+		s.wantLog(game, 0, entry(game, 0), entry(game, 1))
+	}
+}
+
+// oneLog is a store to copy from, with one game.
+type oneLog struct {
+	store.Store
+	log []store.Entry
+}
+
+func (o oneLog) Keys(_ context.Context, after store.Key, _ int) ([]store.Key, error) {
+	if after == o.log[0].Key {
+		return nil, nil
+	}
+	return []store.Key{o.log[0].Key}, nil
+}
+
+func (o oneLog) Read(_ context.Context, _ store.Key, from int) ([]store.Entry, error) {
+	return o.log[from:min(from+store.PageEntries, len(o.log))], nil
+}
+
+func copyGoesOnAfterABreak(s *suite) {
+	source := oneLog{log: longLog(1, hour(1))}
+	ctx, cancel := context.WithCancel(s.Context())
+	defer cancel()
+	first, err := store.Copy(ctx, source, s.store, func(store.Tally) { cancel() })
+	s.want(err, context.Canceled)
+	rest, err := store.Copy(s.Context(), source, s.store, func(store.Tally) {})
+	s.want(err, nil)
+	if first.Entries == 0 || first.Copied != 0 || rest.Copied != 1 || first.Entries+rest.Entries != len(source.log) {
+		s.Errorf("copied %+v and then %+v, want one game in two parts", first, rest)
+	}
+	if log, err := store.ReadAll(s.Context(), s.store, key(1)); !slices.EqualFunc(log, source.log, sameEntry) {
+		s.Errorf("read %d entries, %v; want the %d of the source", len(log), err, len(source.log))
+	}
+	s.wantSwept(hour(1), 1)
 }
 
 func keysComeInPages(s *suite) {
@@ -288,7 +364,10 @@ func keysComeInPages(s *suite) {
 func batcherSharesCommits(s *suite) {
 	const writers, each = 50, 10
 	var commits, entries atomic.Int32
-	batcher := store.NewBatcher(s.store, func(n int, _ time.Duration) { commits.Add(1); entries.Add(int32(n)) })
+	batcher := store.NewBatcher(s.store, func(n int, _ time.Duration) {
+		commits.Add(1)
+		entries.Add(int32(n))
+	})
 	var running sync.WaitGroup
 	for game := range writers {
 		running.Go(func() {

@@ -1,0 +1,171 @@
+package store_test
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/minesweeper/minesweeper/server/internal/store"
+	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
+	"github.com/minesweeper/minesweeper/server/internal/store/pgstore"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+)
+
+// recordSize is that of a single move with a request ID.
+const recordSize = 56
+
+var (
+	quiet   = slog.New(slog.DiscardHandler)
+	expires = time.Now().Add(time.Hour).Truncate(time.Second)
+)
+
+func openPebble(b *testing.B) store.Store {
+	s, err := pebblestore.Open(pebblestore.Options{Dir: b.TempDir(), Log: quiet})
+	servertest.Must(b, err)
+	b.Cleanup(func() { servertest.Must(b, s.Close()) })
+	return s
+}
+
+// onBothStores runs a benchmark with a way to open new, empty stores of each kind.
+func onBothStores(b *testing.B, run func(b *testing.B, open func(*testing.B) store.Store)) {
+	b.Run("embedded", func(b *testing.B) { run(b, openPebble) })
+	b.Run("PostgreSQL", func(b *testing.B) {
+		cluster := pgtest.Any(b)
+		run(b, func(b *testing.B) store.Store {
+			s, err := pgstore.Open(b.Context(), cluster.Database(b), quiet)
+			servertest.Must(b, err)
+			b.Cleanup(func() { servertest.Must(b, s.Close()) })
+			return s
+		})
+	})
+}
+
+func record(key store.Key, seq int, expires time.Time) store.Entry {
+	data := make([]byte, recordSize)
+	_, _ = rand.Read(data[1:]) // byte 0 is the format
+	return store.Entry{Key: key, Seq: seq, Data: data, Expires: expires}
+}
+
+// addGames adds games of one length, and returns the key of the last.
+func addGames(b *testing.B, s store.Store, games, length int) (key store.Key) {
+	entries := make([]store.Entry, 0, games*length)
+	for range games {
+		_, _ = rand.Read(key[:])
+		for seq := range length {
+			entries = append(entries, record(key, seq, expires))
+		}
+	}
+	for some := range slices.Chunk(entries, 10_000) {
+		servertest.Must(b, s.Import(some))
+	}
+	return key
+}
+
+// slowestBeside repeats a call while work runs, and returns the slowest in milliseconds.
+func slowestBeside(b *testing.B, work, call func() error) float64 {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	var slowest time.Duration
+	for {
+		began := time.Now()
+		servertest.Must(b, call())
+		slowest = max(slowest, time.Since(began))
+		select {
+		case err := <-done:
+			servertest.Must(b, err)
+			return slowest.Seconds() * 1000
+		default:
+		}
+	}
+}
+
+// BenchmarkBesideALongGame reads a game of 50,000 records and one of 500,000, and reports
+// the ratio of their times a record. It then reports the slowest read of a small game while
+// the longer is read by four callers, and the slowest synced move while one of that length is
+// deleted or swept. The baseline is the slowest of such calls in an idle second.
+func BenchmarkBesideALongGame(b *testing.B) {
+	const short, long = 50_000, 500_000
+	onBothStores(b, func(b *testing.B, open func(*testing.B) store.Store) {
+		s, ctx := open(b), b.Context()
+		shortKey, longKey := addGames(b, s, 1, short), addGames(b, s, 1, long)
+		read := func(key store.Key, length int) error {
+			log, err := store.ReadAll(ctx, s, key)
+			if err == nil && len(log) != length {
+				return fmt.Errorf("read %d of %d entries", len(log), length)
+			}
+			return err
+		}
+		perRecord := func(key store.Key, length int) float64 {
+			var best time.Duration = 1 << 62
+			for range 3 {
+				began := time.Now()
+				servertest.Must(b, read(key, length))
+				best = min(best, time.Since(began))
+			}
+			return float64(best) / float64(length)
+		}
+		shortCost, longCost := perRecord(shortKey, short), perRecord(longKey, long)
+		b.ReportMetric(longCost, "read-ns/record")
+		b.ReportMetric(longCost/shortCost, "read-long/short")
+
+		small, moves := store.Key{1}, 0
+		move := func() error {
+			moves++
+			return s.Append([]store.Entry{record(small, moves-1, time.Time{})})[0]
+		}
+		readSmall := func() error { return read(small, 1) }
+		idle := func() error {
+			time.Sleep(time.Second)
+			return nil
+		}
+		readLong := func() error {
+			results := make(chan error)
+			for range 4 {
+				go func() { results <- read(longKey, long) }()
+			}
+			return errors.Join(<-results, <-results, <-results, <-results)
+		}
+		servertest.Must(b, move())
+		b.ReportMetric(slowestBeside(b, idle, readSmall), "idle:read-max-ms")
+		b.ReportMetric(slowestBeside(b, readLong, readSmall), "reading:read-max-ms")
+		b.ReportMetric(slowestBeside(b, idle, move), "idle:move-max-ms")
+		b.ReportMetric(slowestBeside(b, func() error { return s.Delete(ctx, longKey) }, move), "deleting:move-max-ms")
+		addGames(b, s, 1, long)
+		b.ReportMetric(slowestBeside(b, func() error { return sweep(ctx, s, 2) }, move), "sweeping:move-max-ms")
+	})
+}
+
+func sweep(ctx context.Context, s store.Store, want int) error {
+	swept, err := s.Sweep(ctx, expires)
+	if err == nil && swept != want {
+		return fmt.Errorf("swept %d games, want %d", swept, want)
+	}
+	return err
+}
+
+// BenchmarkCopy copies from an embedded store, as migrate-store does, to an empty one of
+// each kind: 1,000 games of 50 records, then one game of 50,000 and one of 500,000.
+func BenchmarkCopy(b *testing.B) {
+	onBothStores(b, func(b *testing.B, open func(*testing.B) store.Store) {
+		rate := func(games, length int) float64 {
+			from, to := openPebble(b), open(b)
+			addGames(b, from, games, length)
+			began := time.Now()
+			tally, err := store.Copy(b.Context(), from, to, func(store.Tally) {})
+			if err != nil || tally.Copied != games {
+				b.Fatalf("copied %d of %d games: %v", tally.Copied, games, err)
+			}
+			return float64(tally.Entries) / time.Since(began).Seconds()
+		}
+		short := rate(1000, 50)
+		b.ReportMetric(short, "short:records/s")
+		b.ReportMetric(rate(1, 50_000)/short, "50k/short")
+		b.ReportMetric(rate(1, 500_000)/short, "500k/short")
+	})
+}
