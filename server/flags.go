@@ -14,11 +14,10 @@ import (
 )
 
 type serveCommand struct {
-	Listen       string        `default:"127.0.0.1:50051" help:"The gRPC address."`
-	HTTPListen   string        `name:"http-listen" placeholder:"ADDRESS" help:"Also serve the Connect protocol and gRPC-Web on this address."`
-	Store        string        `default:"minesweeper-data" help:"Where games are kept: a folder, memory, or a postgres:// URL."`
-	MaxStoreSize *byteSize     `placeholder:"SIZE" help:"The embedded store's size past which new games are refused. Default: none, or 1GiB for memory."`
-	Retention    time.Duration `default:"720h" help:"How long a new game lives after its last move; 0 keeps games for good."`
+	Listen     string `default:"127.0.0.1:50051" help:"The gRPC address."`
+	HTTPListen string `name:"http-listen" placeholder:"ADDRESS" help:"Also serve the Connect protocol and gRPC-Web on this address."`
+	storeFlags
+	Retention time.Duration `default:"720h" help:"How long a new game lives after its last move; 0 keeps games for good."`
 
 	CallMemory     *byteSize `placeholder:"SIZE" help:"Memory for all requests, replies, replays and solves. Default: 192MiB, or 24MiB a core if that is more."`
 	MaxConnections int       `default:"50000" help:"The most open connections."`
@@ -72,7 +71,7 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("--cors-origin is %q; give a scheme and a host, perhaps with a port, but no path or last slash", origin)
 		}
 	}
-	return nil
+	return c.validateStore()
 }
 
 // originPattern matches what a browser sends as its Origin, or * for any.

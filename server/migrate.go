@@ -32,25 +32,29 @@ func (c *migrateCommand) Run(ctx context.Context, log *slog.Logger) (err error) 
 	case !looksRemote.MatchString(c.From) && !pebblestore.Exists(c.From):
 		return fmt.Errorf("there is no store at %q", c.From)
 	}
-	from, err := openStore(ctx, c.From, nil, log)
+	from, err := (&storeFlags{Store: c.From}).openStore(ctx, log)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, from.Close()) }()
-	to, err := openStore(ctx, c.To, nil, log)
+	to, err := (&storeFlags{Store: c.To}).openStore(ctx, log)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, to.Close()) }()
+	return copyGames(ctx, from, to, log)
+}
 
+func copyGames(ctx context.Context, from, to store.Store, log *slog.Logger) error {
 	var reported time.Time
-	report := func(message string, so store.Tally) {
-		log.Info(message, "copied", so.Copied, "already_there", so.AlreadyThere, "expired", so.Expired, "failed", len(so.Failed))
+	report := func(message string, tally store.Tally) {
+		log.Info(message, "copied", tally.Copied, "already_there", tally.AlreadyThere, "expired", tally.Expired,
+			"failed", len(tally.Failed), "records", tally.Entries)
 		reported = time.Now()
 	}
-	tally, err := store.Copy(ctx, from, to, func(so store.Tally) {
+	tally, err := store.Copy(ctx, from, to, func(tally store.Tally) {
 		if time.Since(reported) > time.Second {
-			report("copying games", so)
+			report("copying games", tally)
 		}
 	})
 	for _, failure := range tally.Failed {
@@ -59,7 +63,11 @@ func (c *migrateCommand) Run(ctx context.Context, log *slog.Logger) (err error) 
 	if err != nil {
 		return fmt.Errorf("stopped after %d games; run the same command to go on: %w", tally.Copied, err)
 	}
-	if report("done", tally); len(tally.Failed) > 0 {
+	report("done", tally)
+	if embedded, ok := from.(*pebblestore.Store); ok && embedded.DamagedFiles() > 0 {
+		return fmt.Errorf("FROM is damaged; all its sound games were copied, but not the %d named above, nor any that lay wholly in the damage", len(tally.Failed))
+	}
+	if len(tally.Failed) > 0 {
 		return fmt.Errorf("%d of the games could not be copied; all others were", len(tally.Failed))
 	}
 	return nil

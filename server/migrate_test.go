@@ -37,7 +37,7 @@ func TestMigrateStoreThereAndBack(t *testing.T) {
 	playOn(first, "flag 0,0")
 	playOn(first, "reveal 8,8")
 
-	// The database fails when every game is partly copied.
+	// The database fails on the first try.
 	servertest.Start(t, "--store", database).Stop(syscall.SIGTERM)
 	pgtest.Exec(t, database, `ALTER TABLE minesweeper_log ADD CONSTRAINT break CHECK (seq < 2)`)
 	migrate(first, database, 1, "run the same command")

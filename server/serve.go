@@ -69,7 +69,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 		onCommit = config.Metrics.Committed
 	}
 
-	kept, err := openStore(ctx, c.Store, c.MaxStoreSize, log)
+	kept, err := c.openStoreToServe(ctx, config.Metrics, log)
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,7 @@ func TestABadStartGivesOneClearLine(t *testing.T) {
 		"a store is a folder":             {"--store", "mysql://ann:hunter2@127.0.0.1/games"},
 		"or a postgres:// or":             {"--store", "user=ann password=hunter2"},
 		"is for an embedded store":        {"--store", "postgres://127.0.0.1:1/games", "--max-store-size", "1GiB"},
+		"--backup-dir: mkdir":             {"--store", t.TempDir(), "--backup-dir", filepath.Join(blank, "backups")},
 		"is empty":                        {"--token-file", blank},
 		"no such file":                    {"--token-file", blank + "s"},
 		"cannot set up TLS":               {"--tls-cert", blank, "--tls-key", blank},
@@ -55,12 +56,14 @@ func TestABadStartGivesOneClearLine(t *testing.T) {
 		}
 	}
 	for cause, flags := range map[string][]string{
-		"not a size":       {"--cache-size", "plenty"},
-		"give 1 to":        {"--max-cells", "4000001"},
-		"give 0 or more":   {"--retention=-1h"},
-		"go together":      {"--tls-cert", blank},
-		"needs --tls-cert": {"--tls-client-ca", blank},
-		"unknown flag":     {"--port", "1"},
+		"not a size":              {"--cache-size", "plenty"},
+		"give 1 to":               {"--max-cells", "4000001"},
+		"give 0 or more":          {"--retention=-1h"},
+		"--backup-interval is 0s": {"--backup-interval", "0"},
+		"a store in a folder":     {"--store", "memory", "--backup-dir", "backups"},
+		"go together":             {"--tls-cert", blank},
+		"needs --tls-cert":        {"--tls-client-ca", blank},
+		"unknown flag":            {"--port", "1"},
 	} {
 		wantRefusal(t, 2, cause, append([]string{"--listen", "127.0.0.1:0"}, flags...)...)
 	}

@@ -88,6 +88,17 @@ func (m *Metrics) Committed(entries int, took time.Duration) {
 	m.commitTime.Observe(took.Seconds())
 }
 
+// AddEmbeddedStore adds the gauges that only the embedded store has.
+func (m *Metrics) AddEmbeddedStore(damagedFiles func() int, lastBackup func() time.Time) {
+	create := promauto.With(m.registry)
+	create.NewGaugeFunc(
+		prometheus.GaugeOpts{Name: "minesweeper_store_damaged_files", Help: "Files of the store that were found damaged since the start."},
+		func() float64 { return float64(damagedFiles()) })
+	create.NewGaugeFunc(
+		prometheus.GaugeOpts{Name: "minesweeper_store_last_backup_timestamp_seconds", Help: "When the newest backup was taken, or 0."},
+		func() float64 { return float64(lastBackup().Unix()) })
+}
+
 // Sources are read at each scrape.
 type Sources struct {
 	// Cached returns the games in memory and their bytes.
