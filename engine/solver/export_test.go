@@ -7,3 +7,6 @@ import "context"
 func Odds(ctx context.Context, board []string, mines int) (Analysis, error) {
 	return AnalyzeWith(ctx, board, mines, Options{SkipSuggestion: true})
 }
+
+// SetBudget replaces what is left of the tracker's budget.
+func (t *Tracker) SetBudget(steps int) { t.stepsLeft = steps }
