@@ -29,6 +29,9 @@ var promises = map[string]func(*testing.T, servertest.Client){
 	"Analyze":                     analyze,
 	"no_guess":                    noGuess,
 	"difficulty":                  difficulty,
+	"ReviewGame":                  reviewOfAGame,
+	"a review after a time-out":   reviewAfterTimeOut,
+	"reviews hide the mines":      reviewHidesMines,
 	"bad requests change no game": badRequests,
 }
 

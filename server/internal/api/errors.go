@@ -32,6 +32,7 @@ var plainErrors = []struct {
 	reason pb.ErrorReason
 }{
 	{engine.ErrGameOver, codes.FailedPrecondition, pb.ErrorReason_ERROR_REASON_GAME_OVER},
+	{games.ErrGameNotOver, codes.FailedPrecondition, pb.ErrorReason_ERROR_REASON_GAME_NOT_OVER},
 	{games.ErrVersionMismatch, codes.Aborted, pb.ErrorReason_ERROR_REASON_VERSION_MISMATCH},
 	{games.ErrFutureVersion, codes.OutOfRange, pb.ErrorReason_ERROR_REASON_FUTURE_VERSION},
 	{games.ErrRequestIDReused, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED},

@@ -23,6 +23,7 @@ var seedRequests = map[protoreflect.Name][]string{
 	"Watch":         {`from_version: 0`},
 	"Play":          {`moves [{action: ACTION_FLAG row: 1 col: 2}, {action: ACTION_CHORD row: 0 col: 1}, {action: ACTION_RESIGN}] include_game: true`},
 	"GetGame":       {``},
+	"ReviewGame":    {``},
 	"DeleteGame":    {`owner_id: "o"`},
 	"GenerateBoard": {`spec {preset: PRESET_BEGINNER first_reveal: FIRST_REVEAL_SAFE}`},
 	"Analyze":       {`board: ["1E?", "EFE"] mines: 2`},

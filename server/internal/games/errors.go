@@ -12,6 +12,7 @@ import (
 var (
 	ErrVersionMismatch = errors.New("the game is at another version")
 	ErrFutureVersion   = errors.New("the game has not reached that version")
+	ErrGameNotOver     = errors.New("the game has not ended")
 	ErrRequestIDReused = errors.New("request_id: it was used for other moves or another player; give each request its own")
 	ErrSecretReused    = errors.New("owner_secret: a different request made a game with it; delete that game or use another secret")
 	ErrTooManyMarks    = errors.New("the game takes no more flags or question marks")
