@@ -1,6 +1,7 @@
 package games
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -141,10 +142,13 @@ func (m *Manager) readPage(ctx context.Context, key store.Key, h *history) (page
 	if err != nil {
 		return page{}, err
 	}
+	if len(entries) == 0 {
+		return page{}, store.ErrConflict
+	}
 	full := store.PageIsFull(entries)
 	if len(h.entries) > 0 {
 		last := h.end().Checksum
-		if len(entries) == 0 || string(store.Checksum(entries[0].Data)) != string(last[:]) {
+		if !bytes.Equal(store.Checksum(entries[0].Data), last[:]) {
 			return page{}, store.ErrConflict
 		}
 		entries = entries[1:]

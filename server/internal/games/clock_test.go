@@ -1,0 +1,105 @@
+package games
+
+import (
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/store"
+)
+
+var oneMinute = engine.Rules{TimeLimit: time.Minute}
+
+func TestWhoeverLooksFirstFindsTheSameTimeOut(t *testing.T) {
+	for name, look := range map[string]func(host, ID){
+		"Get":   func(h host, id ID) { h.get(id) },
+		"Watch": func(h host, id ID) { h.watch(id, 2) },
+		"Play":  func(h host, id ID) { wantError(h.t, h.tryPlay(id, toggles(1)), engine.ErrGameOver) },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			first, second := newReplicas(t)
+			id := first.create(square(20, oneMinute))
+			time.Sleep(10 * time.Minute) // the clock has not started
+			reveal := &Request{ID: "reveal", Moves: one(engine.Reveal, 9, 9).Moves}
+			reply, deadline := first.play(id, reveal), time.Now().Add(time.Minute)
+			time.Sleep(10 * time.Minute)
+
+			look(second, id)
+			log, err := store.ReadAll(t.Context(), first.config.Store, id.key())
+			must(t, err)
+			want(t, "the entries after "+name, len(log), 3)
+			want(t, "the reply to a retry", first.play(id, reveal), reply)
+			view := first.get(id)
+			want(t, "the end", fmt.Sprint(view.Progress.State, view.Progress.Version, view.Progress.Summary.TimedOut), "lost 2 true")
+			want(t, "its duration", view.Progress.Summary.Duration, time.Minute)
+			want(t, "its time", view.Updated, deadline)
+			want(t, "the other replica's game", second.get(id), view)
+		})
+	}
+}
+
+func TestAMoveIsTakenUntilTheDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := newHost(t, newTestStore(t), roomyCache)
+		id := h.create(square(20, oneMinute))
+		h.play(id, one(engine.Reveal, 9, 9))
+		time.Sleep(time.Minute - time.Microsecond)
+		h.play(id, toggles(2))
+		time.Sleep(time.Microsecond)
+		wantError(t, h.tryPlay(id, toggles(2)), engine.ErrGameOver)
+	})
+}
+
+func TestAWatcherHearsOfTheTimeOutAtTheDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const limit = 1234 * time.Millisecond // between two polls
+		h := newHost(t, newTestStore(t), 1)
+		id := h.create(square(200, engine.Rules{TimeLimit: limit}))
+		cursor := h.watch(id, 0)
+		h.play(id, one(engine.Reveal, 9, 9))
+		began := time.Now()
+		h.read(cursor, 2)
+		h.create(square(9, engine.Rules{})) // which unloads the watched game
+
+		batch, err := cursor.Next(t.Context(), time.Minute)
+		must(t, err)
+		want(t, "the batch", fmt.Sprint(batch.Version, batch.Final, time.Since(began)), fmt.Sprint(2, true, limit))
+	})
+}
+
+func TestTheClockOfAGameWithOpenCells(t *testing.T) {
+	for atFirstMove, wait := range map[bool]time.Duration{false: 0, true: time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			h := newHost(t, newTestStore(t), roomyCache)
+			request := square(20, engine.Rules{StartClockAtFirstMove: atFirstMove})
+			request.Header.Start = &engine.Cell{Row: 9, Col: 9}
+			request.Deal = func() (store.Board, error) {
+				game, err := engine.Deal(request.Header.Spec, *request.Header.Start)
+				return store.PackBoard(game.Layout()), err
+			}
+			id := h.create(request)
+			want(t, "the clock waits", h.get(id).Progress.Started.IsZero(), atFirstMove)
+			time.Sleep(time.Second)
+			h.play(id, toggles(1))
+			view := h.get(id)
+			want(t, "its start after the creation", view.Progress.Started.Sub(view.Created), wait)
+			want(t, "the protected cell", view.Start, request.Header.Start)
+		})
+	}
+}
+
+func TestATimeOutDoesNotPutExpiryOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := newHost(t, newTestStore(t), roomyCache)
+		request := square(20, oneMinute)
+		request.Header.Retention = 2 * time.Minute
+		id := h.create(request)
+		h.play(id, one(engine.Reveal, 9, 9))
+		time.Sleep(2*time.Minute - time.Second)
+		want(t, "the state", h.get(id).Progress.State, engine.Lost)
+		time.Sleep(time.Second)
+		wantError(t, errOf(h.Get(t.Context(), id)), store.ErrNotFound)
+	})
+}

@@ -1,0 +1,223 @@
+package games
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/store"
+	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
+)
+
+const (
+	testRetention = time.Hour
+	testSecret    = "sixteen bytes, or more"
+)
+
+var quiet = slog.New(slog.DiscardHandler)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func want[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// A testStore is the embedded store in memory, with hooks for faults and delays.
+type testStore struct {
+	store.Store
+	appending sync.Mutex
+	reads     atomic.Int64
+	// Each of these may be nil.
+	beforeRead  func(key store.Key, from int)
+	afterAppend func(results []error)
+}
+
+func newTestStore(t *testing.T) *testStore {
+	embedded, err := pebblestore.Open(pebblestore.Options{FS: vfs.NewMem(), Log: quiet})
+	must(t, err)
+	t.Cleanup(func() { must(t, embedded.Close()) })
+	return &testStore{Store: embedded}
+}
+
+func (s *testStore) Read(ctx context.Context, key store.Key, from int) ([]store.Entry, error) {
+	s.reads.Add(1)
+	if s.beforeRead != nil {
+		s.beforeRead(key, from)
+	}
+	return s.Store.Read(ctx, key, from)
+}
+
+func (s *testStore) Append(entries []store.Entry) []error {
+	results := s.Store.Append(entries)
+	if s.afterAppend != nil {
+		s.afterAppend(results)
+	}
+	return results
+}
+
+// A sharedStore lets several managers use one testStore. It loses every notification.
+type sharedStore struct{ *testStore }
+
+func (s sharedStore) Append(entries []store.Entry) (results []error) {
+	s.appending.Lock()
+	defer s.appending.Unlock()
+	for _, e := range entries {
+		before, _ := s.Store.Read(context.Background(), e.Key, max(0, e.Seq-1))
+		if e.After != nil && len(before) > 0 && !bytes.Equal(store.Checksum(before[0].Data), e.After) {
+			results = append(results, store.ErrConflict)
+		} else {
+			results = append(results, s.testStore.Append([]store.Entry{e})...)
+		}
+	}
+	return results
+}
+
+func (s sharedStore) Ends(ctx context.Context, keys []store.Key) ([]store.End, error) {
+	ends := make([]store.End, len(keys))
+	for i, key := range keys {
+		if log, err := store.ReadAll(ctx, s.Store, key); err == nil {
+			ends[i] = store.End{Length: len(log), Checksum: [4]byte(store.Checksum(log[len(log)-1].Data))}
+		}
+	}
+	return ends, nil
+}
+
+func (sharedStore) Listen(context.Context, func(store.Key)) {}
+
+// textEncoder makes messages that a failed test can show.
+type textEncoder struct{}
+
+func (textEncoder) EncodeSnapshot(view View) []byte {
+	return fmt.Append(nil, view.Progress.Version, view.Progress.State, view.Updated.UnixMicro(), view.Board)
+}
+
+func (textEncoder) EncodeEvent(e Event) []byte {
+	return fmt.Append(nil, e.Progress.Version, e.Progress.State, e.Time.UnixMicro(), e.Move, e.Player, e.Corner, e.Patch)
+}
+
+// A host is a manager whose methods end the test on an error.
+type host struct {
+	*Manager
+	t *testing.T
+}
+
+func newHost(t *testing.T, s store.Store, cacheSize int) host {
+	m := NewManager(Config{
+		Store: s, Retention: testRetention, CacheSize: cacheSize,
+		Encoder: textEncoder{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
+	})
+	t.Cleanup(m.Close)
+	return host{Manager: m, t: t}
+}
+
+const roomyCache = 64 << 20
+
+func newReplicas(t *testing.T) (first, second host) {
+	shared := sharedStore{newTestStore(t)}
+	return newHost(t, shared, roomyCache), newHost(t, shared, roomyCache)
+}
+
+// square asks for a game that is dealt at its first reveal, with a mine on a fifth of its cells.
+func square(side int, rules engine.Rules) NewGame {
+	return NewGame{Header: store.Header{Spec: engine.Spec{Rows: side, Cols: side, Mines: side * side / 5, Seed: "test"}, Rules: rules}}
+}
+
+func (h host) create(request NewGame) ID {
+	h.t.Helper()
+	created, err := h.Create(h.t.Context(), request)
+	must(h.t, err)
+	return created.Owner
+}
+
+func (h host) get(id ID) View {
+	h.t.Helper()
+	view, err := h.Get(h.t.Context(), id)
+	must(h.t, err)
+	return view
+}
+
+func (h host) play(id ID, request *Request) Reply {
+	h.t.Helper()
+	reply, err := h.Play(h.t.Context(), id, request)
+	must(h.t, err)
+	return reply
+}
+
+func (h host) tryPlay(id ID, request *Request) error {
+	_, err := h.Play(h.t.Context(), id, request)
+	return err
+}
+
+func (h host) watch(id ID, from int) *Cursor {
+	h.t.Helper()
+	cursor, err := h.Watch(h.t.Context(), id, new(int32(from)))
+	must(h.t, err)
+	h.t.Cleanup(cursor.Close)
+	return cursor
+}
+
+// next returns a cursor's next messages, or none after a minute.
+func (h host) next(cursor *Cursor) (messages []string) {
+	h.t.Helper()
+	batch, err := cursor.Next(h.t.Context(), time.Minute)
+	must(h.t, err)
+	for _, message := range batch.Messages {
+		messages = append(messages, string(message))
+	}
+	return messages
+}
+
+func one(action engine.Action, row, col int) *Request {
+	return &Request{Moves: []engine.Move{{Action: action, Cell: engine.Cell{Row: row, Col: col}}}}
+}
+
+// toggles returns moves that each make a version, on a cell without a mark.
+func toggles(count int) *Request {
+	request := &Request{}
+	for i := range count {
+		request.Moves = append(request.Moves, engine.Move{Action: [...]engine.Action{engine.Flag, engine.Unmark}[i%2]})
+	}
+	return request
+}
+
+// manyLives keeps a game of random moves going.
+var manyLives = engine.Rules{Lives: 1_000_000}
+
+// randomRequest mostly marks. The first 30 reveal nothing, so the deal comes late.
+func randomRequest(random *rand.Rand, side, number int) *Request {
+	request := &Request{ID: fmt.Sprint(number), Player: fmt.Sprint("player ", random.IntN(3)), IncludeGame: random.IntN(4) == 0}
+	for range 1 + random.IntN(150) {
+		action := engine.Flag + engine.Action(random.IntN(3))
+		if number >= 30 && random.IntN(10) == 0 {
+			action = engine.Reveal + engine.Action(random.IntN(2))
+		}
+		request.Moves = append(request.Moves, one(action, random.IntN(side), random.IntN(side)).Moves...)
+	}
+	return request
+}
