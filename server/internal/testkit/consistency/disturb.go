@@ -9,6 +9,7 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
+// gamesAtOnce is enough for one of each kind that [Race.start] makes.
 const gamesAtOnce = 3
 
 // Through keeps games going through each of the failures in turn, with moves before
@@ -27,7 +28,7 @@ func (r *Race) Through(tb testing.TB, failures ...func()) error {
 	defer cancel()
 	for range gamesAtOnce {
 		playing.Go(func() {
-			for !done.Load() {
+			for {
 				history, err := r.Play(ctx, seeds.Add(1))
 				if err != nil {
 					tb.Errorf("NewGame: %v", err)
@@ -36,6 +37,9 @@ func (r *Race) Through(tb testing.TB, failures ...func()) error {
 				mu.Lock()
 				histories = append(histories, history)
 				mu.Unlock()
+				if done.Load() {
+					return
+				}
 			}
 		})
 	}

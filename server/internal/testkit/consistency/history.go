@@ -5,6 +5,7 @@ package consistency
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -14,8 +15,12 @@ import (
 type History struct {
 	Layout  []string
 	WatchID string
-	Calls   []Call
-	Watches []Watch
+	// TimeLimit is 0 if the game has none.
+	TimeLimit time.Duration
+	// Creations holds the replies of all who asked for the game.
+	Creations []*pb.NewGameResponse
+	Calls     []Call
+	Watches   []Watch
 	// Record is the game's replay from version 0, read after all else.
 	Record Watch
 }
@@ -30,6 +35,8 @@ type Call struct {
 	// had changed the game.
 	Again *pb.PlayResponse
 	Err   error
+
+	timeOut bool // this is no call, but the time running out
 }
 
 // Watch is one stream, from its call to its end.

@@ -20,6 +20,8 @@ var gamePromises = map[string]func(*History) error{
 	"linearizable":     linearizable,
 	"kept once":        keptOnce,
 	"retries the same": retriesTheSame,
+	"made once":        madeOnce,
+	"on time":          onTime,
 }
 
 // linearizable: the calls fit one order, each taking effect at some instant between
@@ -34,8 +36,12 @@ func linearizable(h *History) error {
 		Step:  func(from, call, _ any) (bool, any) { return from.(state).step(call.(Call)) },
 		Equal: func(a, b any) bool { return b.(state).shows(a.(state).version, a.(state).game.Board()) },
 	}
-	operations := make([]porcupine.Operation, len(h.Calls))
-	for i, call := range h.Calls {
+	calls := slices.Clone(h.Calls)
+	if timeOut, found := h.timeOut(); found {
+		calls = append(calls, timeOut)
+	}
+	operations := make([]porcupine.Operation, len(calls))
+	for i, call := range calls {
 		operations[i] = porcupine.Operation{Input: call, Call: call.Began, Return: call.Ended}
 		if code := status.Code(call.Err); code != codes.OK && code != codes.Aborted && code != codes.FailedPrecondition {
 			return call.Err
@@ -60,6 +66,10 @@ func (s state) shows(version int32, board []string) bool {
 // step reports whether such a server could have answered as call was answered.
 func (s state) step(call Call) (bool, state) {
 	switch request := call.Request; {
+	case call.timeOut:
+		next := state{game: s.game.Clone(), version: s.version + 1}
+		_, err := next.game.TimeOut()
+		return err == nil, next
 	case request == nil:
 		return s.shows(call.version(), call.Reply.GetGame().GetBoard()), s
 	case s.game.State() != engine.Playing:
@@ -69,13 +79,16 @@ func (s state) step(call Call) (bool, state) {
 	case call.Err != nil || call.Reply.Update.GetBaseVersion() != s.version:
 		return false, s
 	}
-	next := state{s.game.Clone(), s.version}
+	next := state{game: s.game.Clone(), version: s.version}
 	var outcomes []pb.Outcome
 	for _, move := range call.Request.Moves {
 		change, err := next.game.Play(engine.Move{Action: engine.Action(move.Action), Cell: engine.Cell{Row: int(move.GetRow()), Col: int(move.GetCol())}})
-		if outcomes = append(outcomes, pb.Outcome(change.Outcome)); err != nil {
-			outcomes[len(outcomes)-1] = pb.Outcome_OUTCOME_SKIPPED
-		} else if change.Outcome == engine.Applied {
+		if err != nil {
+			outcomes = append(outcomes, pb.Outcome_OUTCOME_SKIPPED)
+			continue
+		}
+		outcomes = append(outcomes, pb.Outcome(change.Outcome))
+		if change.Outcome == engine.Applied {
 			next.version++
 		}
 	}
@@ -87,7 +100,7 @@ func (s state) step(call Call) (bool, state) {
 func keptOnce(h *History) error {
 	unclaimed := map[int32]*pb.Update{}
 	for _, message := range h.Record.Messages {
-		if update := message.GetUpdate(); update != nil {
+		if update := message.GetUpdate(); update != nil && !update.Progress.GetSummary().GetTimedOut() {
 			unclaimed[update.Progress.GetVersion()] = update
 		}
 	}

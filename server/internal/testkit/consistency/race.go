@@ -42,32 +42,45 @@ func now() int64 { return int64(time.Since(epoch)) }
 
 // persist calls until the answer is not UNAVAILABLE.
 func persist(ctx context.Context, call func() error) error {
-	for ticks := time.Tick(retryPause); ; <-ticks {
-		if err := call(); status.Code(err) != codes.Unavailable || ctx.Err() != nil {
+	ticks := time.Tick(retryPause)
+	for {
+		err := call()
+		if status.Code(err) != codes.Unavailable || ctx.Err() != nil {
 			return err
 		}
+		<-ticks
 	}
 }
 
 // Play plays one game to its end. The history lacks only its record.
 func (r *Race) Play(ctx context.Context, seed uint64) (*History, error) {
-	var made *pb.NewGameResponse
-	if err := persist(ctx, func() (err error) {
-		made, err = r.Client.NewGame(ctx, &pb.NewGameRequest{Layout: layout})
-		return err
-	}); err != nil {
+	g, err := r.start(ctx, seed)
+	if err != nil {
 		return nil, err
 	}
-	g := &game{Race: r, id: made.GameId, history: History{Layout: layout, WatchID: made.Game.WatchId}}
 	g.join(ctx, 0)
 	var playing sync.WaitGroup
-	for player := range uint64(players) {
-		playing.Go(func() { g.play(ctx, fmt.Sprint("player ", player), rand.New(rand.NewPCG(seed, player))) })
+	for player := range players {
+		playing.Go(func() { g.play(ctx, playerName(player), rand.New(rand.NewPCG(seed, uint64(player)))) })
 	}
 	playing.Wait()
-	g.call(ctx, &pb.PlayRequest{GameId: g.id, RequestId: "last", Moves: servertest.Moves("resign")}, false)
+	g.finish(ctx)
 	g.watching.Wait()
 	return &g.history, nil
+}
+
+func playerName(player int) string { return fmt.Sprint("player ", player) }
+
+func requestID(player string, number int) string { return fmt.Sprint(player, "/", number) }
+
+// finish resigns or, with a time limit, makes sure that the clock runs and waits it out.
+func (g *game) finish(ctx context.Context) {
+	if g.history.TimeLimit == 0 {
+		g.call(ctx, &pb.PlayRequest{GameId: g.id, RequestId: "last", Moves: servertest.Moves("resign")}, false)
+		return
+	}
+	g.call(ctx, &pb.PlayRequest{GameId: g.id, RequestId: "last", Moves: servertest.Moves("unmark 0,0; reveal 0,0")}, false)
+	g.follow(ctx, nil)
 }
 
 // ReadRecord completes a history. Call it after the last failure.
@@ -81,9 +94,10 @@ func (r *Race) ReadRecord(ctx context.Context, h *History) {
 func (r *Race) watch(ctx context.Context, id string, from *int32) Watch {
 	w := Watch{Began: now(), From: from}
 	stream, err := r.Client.Watch(ctx, &pb.WatchRequest{GameId: id, FromVersion: from})
-	if w.Err = err; err == nil {
-		w.Messages, w.Err = servertest.Drain(stream)
+	if err == nil {
+		w.Messages, err = servertest.Drain(stream)
 	}
+	w.Err = err
 	return w
 }
 
@@ -98,8 +112,8 @@ type game struct {
 
 func (g *game) play(ctx context.Context, name string, random *rand.Rand) {
 	var seen int32
-	for turn := range callsEach {
-		request := &pb.PlayRequest{GameId: g.id, Player: name, RequestId: fmt.Sprint(name, "/", turn)}
+	for number := range callsEach {
+		request := &pb.PlayRequest{GameId: g.id, Player: name, RequestId: requestID(name, number)}
 		for range 1 + random.IntN(2) {
 			request.Moves = append(request.Moves, randomMove(random))
 		}
