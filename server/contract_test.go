@@ -32,6 +32,9 @@ var promises = map[string]func(*testing.T, servertest.Client){
 	"ReviewGame":                  reviewOfAGame,
 	"a review after a time-out":   reviewAfterTimeOut,
 	"reviews hide the mines":      reviewHidesMines,
+	"lives":                       lives,
+	"a time limit":                timeLimit,
+	"owner_secret":                ownerSecret,
 	"bad requests change no game": badRequests,
 }
 

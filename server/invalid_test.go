@@ -59,6 +59,23 @@ var badLayouts = []badRequest{
 	bad(`layout: "EX"`, "layout", "X"),
 }
 
+var badOptions = []badRequest{
+	bad(`rules {lives: -1}`, "rules.lives", "-1", "1000000"),
+	bad(`rules {lives: 1000001}`, "rules.lives", "1000001", "1000000"),
+	bad(`rules {time_limit {}}`, "rules.time_limit", "0s", "unset"),
+	bad(`rules {time_limit {seconds: -5}}`, "rules.time_limit", "-5s"),
+	bad(`rules {time_limit {nanos: 99999999}}`, "rules.time_limit", "99.999999ms", "0.1 seconds"),
+	bad(`rules {time_limit {seconds: 31536000 nanos: 1}}`, "rules.time_limit", "365 days"),
+	bad(`rules {time_limit {seconds: 315576000000}}`, "rules.time_limit", "365 days"),
+	bad(`rules {time_limit {seconds: 5 nanos: -1}}`, "rules.time_limit", "no valid duration"),
+	bad(`owner_secret: "fifteen letters"`, "owner_secret", "15", "16 to 256"),
+	bad(`owner_secret: "`+strings.Repeat("s", 257)+`"`, "owner_secret", "257", "16 to 256"),
+	bad(`retention {}`, "retention", "0s", "unset"),
+	bad(`retention {nanos: 999999999}`, "retention", "999.999999ms", "1s"),
+	bad(`retention {seconds: 2592001}`, "retention", "720h0m1s", "--retention of 720h"),
+	bad(`retention {seconds: 9223372036854775807}`, "retention", "no valid duration"),
+}
+
 var badPlays = []badRequest{
 	bad(``, "moves", "0", "10000"),
 	bad(strings.Repeat(`moves {action: ACTION_RESIGN} `, 10_001), "moves", "10001", "10000"),
@@ -101,7 +118,7 @@ func refuses[Request proto.Message](t *testing.T, base Request, call func(Reques
 func badRequests(t *testing.T, c servertest.Client) {
 	ctx, made := t.Context(), c.NewLayout("EEE/EEM")
 	noID := bad(``, "game_id", "empty")
-	refuses(t, &pb.NewGameRequest{}, func(r *pb.NewGameRequest) error { return errOf(c.NewGame(ctx, r)) }, slices.Concat(badSpecs, badLayouts)...)
+	refuses(t, &pb.NewGameRequest{}, func(r *pb.NewGameRequest) error { return errOf(c.NewGame(ctx, r)) }, slices.Concat(badSpecs, badLayouts, badOptions)...)
 	refuses(t, &pb.GenerateBoardRequest{}, func(r *pb.GenerateBoardRequest) error { return errOf(c.GenerateBoard(ctx, r)) },
 		append(badSpecs, bad(`spec {rows: 2000 cols: 1001 mines: 1}`, "spec", "2002000", "2000000"))...)
 	refuses(t, &pb.PlayRequest{GameId: made.GameId}, func(r *pb.PlayRequest) error { return errOf(c.Play(ctx, r)) }, badPlays...)

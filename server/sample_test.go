@@ -25,6 +25,8 @@ var writeSample = flag.Bool("write-sample", false, "write the current format's s
 
 type sampleGame struct {
 	OwnerID string
+	// Start is the request that made the game, if it had an owner_secret.
+	Start json.RawMessage `json:",omitempty"`
 	// Request is the last that changed the game, and Reply is its answer.
 	Request, Reply json.RawMessage
 	// Stream is a Watch from version 0, as far as the game has come.
@@ -35,7 +37,7 @@ func sampleFolder(format int) string { return fmt.Sprint("testdata/format", form
 
 func TestStoredGamesKeepOpening(t *testing.T) {
 	t.Parallel()
-	for format := 1; format <= store.ClassicFormat; format++ {
+	for format := 1; format <= store.Format; format++ {
 		folder := sampleFolder(format)
 		t.Run(fmt.Sprint(format, "/embedded"), func(t *testing.T) { checkSample(t, folder, copyOf(t, filepath.Join(folder, "store"))) })
 		t.Run(fmt.Sprint(format, "/PostgreSQL"), func(t *testing.T) {
@@ -56,6 +58,12 @@ func checkSample(t *testing.T, folder, place string) {
 	wantEqual(t, "the sample has games", len(games) > 0, true)
 	c := servertest.Connect(t, servertest.Start(t, "--store", place).Addr)
 	for _, game := range games {
+		if game.Start != nil {
+			var start pb.NewGameRequest
+			must(t, protojson.Unmarshal(game.Start, &start))
+			made := c.New(&start)
+			wantEqual(t, "the game of a secret", fmt.Sprint(made.OwnerId, made.Existed), fmt.Sprint(game.OwnerID, true))
+		}
 		stream, err := c.Watch(t.Context(), &pb.WatchRequest{GameId: game.OwnerID, FromVersion: new(int32(0))})
 		must(t, err)
 		for _, text := range game.Stream {
@@ -76,7 +84,7 @@ func checkSample(t *testing.T, folder, place string) {
 		got, err := c.Play(t.Context(), &request)
 		must(t, err)
 		wantSame(t, "the reply to a retry", got, &want)
-		if want.Update.Progress.State == pb.State_STATE_PLAYING {
+		if c.Get(game.OwnerID).Progress.State == pb.State_STATE_PLAYING {
 			c.Move(request.GameId, "reveal 0,0; resign")
 		}
 	}
@@ -98,6 +106,10 @@ func TestWriteSample(t *testing.T) {
 		playSample(t, c, &pb.NewGameRequest{Spec: &pb.BoardSpec{Preset: beginner, Seed: "sample", NoGuess: true}}, "resign"),
 		playSample(t, c, &pb.NewGameRequest{Layout: []string{"B1MEE"}}, "flag 0,3; unmark 0,3", "reveal 0,4"),
 		playSample(t, c, &pb.NewGameRequest{Layout: []string{"MEM", "EEE"}, KeepMinesHidden: true}, "reveal 1,0; flag 0,1", "chord 1,0"),
+		playSample(t, c, newGameRequest(t, `layout: ["EEMM", "EEEM"] rules {lives: 3}`), "reveal 0,2; flag 0,3", "reveal 1,3"),
+		playSample(t, c, newGameRequest(t, `layout: "B1MEE" rules {time_limit {seconds: 1 nanos: 1} start_clock_at_first_move: true}`), "flag 0,4"),
+		playSample(t, c, newGameRequest(t, `spec {preset: PRESET_BEGINNER} owner_secret: "the sample's own secret"`), "reveal 4,4", "question 0,0; resign"),
+		playSample(t, c, newGameRequest(t, `spec {preset: PRESET_BEGINNER difficulty: DIFFICULTY_MEDIUM}`), "resign"),
 	}, "", " ")
 	must(t, err)
 	writeFile(t, filepath.Join(folder, "games.json"), string(text)+"\n")
@@ -107,7 +119,15 @@ func TestWriteSample(t *testing.T) {
 func playSample(t *testing.T, c servertest.Client, start *pb.NewGameRequest, requests ...string) sampleGame {
 	made := c.New(start)
 	game := sampleGame{OwnerID: made.OwnerId}
+	if start.OwnerSecret != "" {
+		game.Start = []byte(protojson.Format(start))
+	}
 	stream, snapshot := c.Follow(made.GameId, nil)
+	record := func() {
+		message, err := stream.Recv()
+		must(t, err)
+		game.Stream = append(game.Stream, []byte(protojson.Format(message)))
+	}
 	game.Stream = append(game.Stream, []byte(protojson.Format(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: snapshot}})))
 	for _, moves := range requests {
 		request := &pb.PlayRequest{GameId: made.GameId, Player: "zoë", RequestId: moves, Moves: servertest.Moves(moves)}
@@ -115,10 +135,11 @@ func playSample(t *testing.T, c servertest.Client, start *pb.NewGameRequest, req
 		must(t, err)
 		game.Request, game.Reply = []byte(protojson.Format(request)), []byte(protojson.Format(reply))
 		for range reply.Update.Progress.GetVersion() - reply.Update.GetBaseVersion() {
-			message, err := stream.Recv()
-			must(t, err)
-			game.Stream = append(game.Stream, []byte(protojson.Format(message)))
+			record()
 		}
+	}
+	if start.Rules.GetTimeLimit() != nil {
+		record() // the time-out
 	}
 	return game
 }

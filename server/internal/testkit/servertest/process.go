@@ -37,7 +37,13 @@ func Start(tb testing.TB, flags ...string) *Server {
 // StartProgram is [Start] for any command that takes --listen and logs "serving".
 func StartProgram(tb testing.TB, folder string, flags ...string) *Server {
 	tb.Helper()
-	s := &Server{Addr: FreeAddress(tb), tb: tb, program: Program(tb, folder), logPath: filepath.Join(tb.TempDir(), "log")}
+	return StartFile(tb, Program(tb, folder), flags...)
+}
+
+// StartFile is [StartProgram] for a command that is already built.
+func StartFile(tb testing.TB, program string, flags ...string) *Server {
+	tb.Helper()
+	s := &Server{Addr: FreeAddress(tb), tb: tb, program: program, logPath: filepath.Join(tb.TempDir(), "log")}
 	s.args = append([]string{"--listen", s.Addr}, flags...)
 	tb.Cleanup(func() {
 		s.Kill()
