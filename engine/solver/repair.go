@@ -24,13 +24,16 @@ func (d *dealer) repair() (intact bool) {
 		if d.mined[i] == f.fill {
 			continue
 		}
+		partner, found := 0, true
 		if intact {
-			d.flip(d.undecidedPartner(f))
-		} else if partner, ok := d.anyPartner(f); ok {
-			d.flip(partner)
+			partner = d.undecidedPartner(f)
 		} else {
+			partner, found = d.anyPartner(f)
+		}
+		if !found {
 			break
 		}
+		d.flip(partner)
 		d.flip(i)
 	}
 	return intact
@@ -55,7 +58,7 @@ func (d *dealer) chooseFix() (best fix, ok bool) {
 			pop(&p.clues)
 			continue
 		}
-		for _, f := range [...]fix{{i, false}, {i, true}} {
+		for _, f := range [...]fix{{clue: i}, {clue: i, fill: true}} {
 			if cost := d.cost(f); cost < bestCost {
 				best, bestCost = f, cost
 			}
@@ -105,7 +108,8 @@ func (d *dealer) suits(f fix, i int) bool {
 // undecidedPartner draws an undecided cell that suits f. There must be one.
 func (d *dealer) undecidedPartner(f fix) int {
 	for k := 0; ; {
-		switch i := d.draw(d.movable[k:d.maybeUndecided]); {
+		i := d.draw(d.movable[k:d.maybeUndecided])
+		switch {
 		case d.known.cells[i].fact != undecided:
 			d.maybeUndecided--
 			d.movable[k], d.movable[d.maybeUndecided] = d.movable[d.maybeUndecided], i
@@ -120,7 +124,8 @@ func (d *dealer) undecidedPartner(f fix) int {
 // anyPartner draws a cell outside the opening that suits f, if there is one.
 func (d *dealer) anyPartner(f fix) (int, bool) {
 	for k := range d.movable {
-		if i := d.draw(d.movable[k:]); d.suits(f, i) {
+		i := d.draw(d.movable[k:])
+		if d.suits(f, i) {
 			return i, true
 		}
 	}
@@ -136,7 +141,8 @@ func (d *dealer) breach() {
 	anywhere := d.rng.IntN(2) == 0
 	var from, to int
 	for k := 0; from == 0 || to == 0; k++ {
-		switch i := d.draw(d.movable[k:]); {
+		i := d.draw(d.movable[k:])
+		switch {
 		case p.cells[i].fact == undecided && !d.mined[i]:
 			to = i
 		case p.cells[i].fact == mined && (anywhere || p.where(i, undecided) != 0):

@@ -14,13 +14,15 @@ import (
 // parseSpec checks a spec, which may be nil, and fills in its defaults.
 func (s *service) parseSpec(spec *pb.BoardSpec, cellLimit int) (header store.Header, err error) {
 	spec = cmp.Or(spec, &pb.BoardSpec{})
-	if header.Spec, err = parseSize(spec); err == nil {
+	header.Spec, err = parseSize(spec)
+	if err == nil {
 		err = cmp.Or(parseRule(spec, &header), header.Spec.Validate(), checkLength("seed", spec.Seed, maxSeedBytes))
 	}
 	if err != nil {
 		return header, within("spec", err)
 	}
-	if header.Spec.Seed = spec.Seed; spec.Seed == "" {
+	header.Spec.Seed = spec.Seed
+	if spec.Seed == "" {
 		header.Spec.Seed, header.SecretSeed = rand.Text(), true
 	}
 	if header.NoGuess {
