@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/testing/protocmp"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/minesweeper/minesweeper/client/internal/testserver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -98,7 +99,7 @@ func TestAFollowedGameOutlivesACrash(t *testing.T) {
 		moves := []*pb.Move{{Action: action, Row: &row, Col: &col}}
 		reply, err := client.Play(t.Context(), &pb.PlayRequest{GameId: made.GetGameId(), Moves: moves, IncludeGame: true})
 		must(t, err)
-		if diff := cmp.Diff(reply.GetGame(), await(Updated), protocmp.Transform(), protocmp.IgnoreFields(&pb.Game{}, "update_time")); diff != "" {
+		if diff := cmp.Diff(reply.GetGame(), await(Updated), protocmp.Transform()); diff != "" {
 			t.Errorf("after %s (-server's +followed):\n%s", action, diff)
 		}
 	}
@@ -119,6 +120,26 @@ func TestAFollowedGameOutlivesACrash(t *testing.T) {
 	play(pb.Action_ACTION_RESIGN, 0, 0)
 	if _, _, more := next(); more {
 		t.Error("events go on after the game's end")
+	}
+}
+
+func TestAFollowedGameRunsOutOfTime(t *testing.T) {
+	client := dial(t, shared.Addr)
+	rules := &pb.Rules{Lives: 2, TimeLimit: durationpb.New(100 * time.Millisecond)}
+	made, err := client.NewGame(t.Context(), &pb.NewGameRequest{Layout: []string{"1ME"}, Rules: rules})
+	must(t, err)
+	var last Event
+	for event, err := range client.Follow(t.Context(), &pb.WatchRequest{GameId: made.GetGameId(), FromVersion: new(int32(0))}) {
+		must(t, err)
+		last = event
+	}
+	if last.Kind != Updated || !last.Game.GetProgress().GetSummary().GetTimedOut() {
+		t.Errorf("the last event is %v, want the time-out", last)
+	}
+	reply, err := client.GetGame(t.Context(), &pb.GetGameRequest{GameId: made.GetGameId()})
+	must(t, err)
+	if diff := cmp.Diff(reply.GetGame(), last.Game, protocmp.Transform()); diff != "" {
+		t.Errorf("(-server's +followed):\n%s", diff)
 	}
 }
 
