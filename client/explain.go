@@ -18,7 +18,6 @@ var advice = map[pb.ErrorReason]string{
 	pb.ErrorReason_ERROR_REASON_GAME_NOT_FOUND:      "check the ID, or start a game with `minesweeper new`",
 	pb.ErrorReason_ERROR_REASON_NOT_ALLOWED:         "pass that ID with --game",
 	pb.ErrorReason_ERROR_REASON_GAME_OVER:           "start another with `minesweeper new`",
-	pb.ErrorReason_ERROR_REASON_GAME_NOT_OVER:       "finish it first, or give up with `minesweeper resign`",
 	pb.ErrorReason_ERROR_REASON_FUTURE_VERSION:      "pass a lower --from",
 	pb.ErrorReason_ERROR_REASON_LIMIT_REACHED:       "ask for less, or ask the server's operator",
 	pb.ErrorReason_ERROR_REASON_TRY_AGAIN:           "try again in a moment",
@@ -61,7 +60,7 @@ var (
 	flagNames = strings.NewReplacer(
 		"spec: ", "", "spec.start.", "--start ", "spec.first_reveal", "--first-reveal", "spec.no_guess", "--no-guess", "spec.", "--",
 		"no_guess", "--no-guess", "from_version", "--from", "player: ", "--player: ",
-		"rules.lives", "--lives", "rules.time_limit", "--time-limit",
+		"rules.lives", "--lives", "rules.time_limit", "--time-limit", "with difficulty", "with --difficulty",
 		"FIRST_REVEAL_OPENING", "opening", "FIRST_REVEAL_SAFE", "safe", "FIRST_REVEAL_UNPROTECTED", "unprotected",
 	)
 )
