@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"math/rand/v2"
+	"sync"
 )
 
 // Seeds give the same boards in every release, so what this file computes is
@@ -20,13 +21,30 @@ func Deal(spec Spec, start Cell) (*Game, error) {
 	if err := g.checkCell("start.row", "start.col", start); err != nil {
 		return nil, err
 	}
-	g.deal(start)
+	g.deal([]byte(spec.Seed), start)
 	return g, nil
 }
 
+// Redeal turns g into the game that [Deal] gives for its spec with another seed, and
+// keeps its rules. It allocates nothing for a seed of up to 256 bytes, and so suits a
+// caller that plays many games in a row. The error is a [*FieldError].
+func (g *Game) Redeal(seed []byte, start Cell) error {
+	if err := g.checkCell("start.row", "start.col", start); err != nil {
+		return err
+	}
+	clear(g.blocks)
+	g.closeAll()
+	*g = Game{grid: g.grid, spec: g.spec, rules: g.rules, safeCellsLeft: g.rows*g.cols - g.spec.Mines}
+	g.deal(seed, start)
+	return nil
+}
+
+// generators saves each deal an allocation, as a ChaCha8 cannot live on the stack.
+var generators = sync.Pool{New: func() any { return new(rand.ChaCha8) }}
+
 // deal places the mines uniformly on the cells that the first reveal, at start,
 // does not protect.
-func (g *Game) deal(start Cell) {
+func (g *Game) deal(seed []byte, start Cell) {
 	var protected Rect
 	switch g.spec.Promise() {
 	case FirstRevealOpening:
@@ -36,18 +54,19 @@ func (g *Game) deal(start Cell) {
 	default:
 		start = Cell{}
 	}
-	var random rand.ChaCha8
-	random.Seed(dealKey(g.spec, start))
+	random := generators.Get().(*rand.ChaCha8)
+	defer generators.Put(random)
+	random.Seed(dealKey(g.spec, seed, start))
 
 	// Picking the rarer kind of cell keeps half of the board free to be picked,
 	// and so the time linear at any density.
 	free := g.rows*g.cols - protected.Rows*protected.Cols
 	g.toggleMines(protected)
 	if mines := g.spec.Mines; mines <= free/2 {
-		g.scatter(&random, mines)
+		g.scatter(random, mines)
 		g.toggleMines(protected)
 	} else {
-		g.scatter(&random, free-mines)
+		g.scatter(random, free-mines)
 		for i := range g.blocks {
 			b := &g.blocks[i]
 			b.mine = ^(b.mine | b.open) // only the margin is open
@@ -59,12 +78,12 @@ func (g *Game) deal(start Cell) {
 
 // dealKey hashes all that shapes a board, so that one board says nothing about
 // another from the same seed.
-func dealKey(spec Spec, start Cell) [32]byte {
-	input := make([]byte, 0, 128)
+func dealKey(spec Spec, seed []byte, start Cell) [32]byte {
+	input := make([]byte, 0, 6*4+256)
 	for _, n := range [...]int{spec.Rows, spec.Cols, spec.Mines, int(spec.Promise()), start.Row, start.Col} {
 		input = binary.BigEndian.AppendUint32(input, uint32(n))
 	}
-	return sha256.Sum256(append(input, spec.Seed...))
+	return sha256.Sum256(append(input, seed...))
 }
 
 func (g *grid) toggleMines(area Rect) {

@@ -120,3 +120,30 @@ func TestARevealOfAFlagDoesNotDeal(t *testing.T) {
 		t.Error("the board was dealt by moves that opened nothing")
 	}
 }
+
+func TestRedealGivesWhatDealDoes(t *testing.T) {
+	rules := engine.Rules{Lives: 2}
+	for _, spec := range []engine.Spec{expert, {Rows: 3, Cols: 130, Mines: 300, FirstReveal: engine.FirstRevealSafe}} {
+		game := withRules(t, newGame(t, spec), rules)
+		for round := range 3 {
+			spec.Seed = strings.Repeat("s", 128*round)
+			start := engine.Cell{Row: round, Col: 7}
+			want := withRules(t, must(engine.Deal(spec, start)), rules)
+			check(t, game.Redeal([]byte(spec.Seed), start))
+			if got := string(game.AppendLayout(nil)); got != strings.Join(want.Layout(), "") {
+				t.Errorf("%+v: dealt %s, want %q", spec, got, want.Layout())
+			}
+			for _, move := range []string{"flag 0,0", "question 0,1", "reveal 1,7", "reveal 2,20", "resign"} {
+				if want.State() != engine.Playing {
+					break
+				}
+				change, wantChange := play(t, game, move), play(t, want, move)
+				wantBoard(t, game, strings.Join(want.Board(), "/"))
+				got := [...]int{game.SafeCellsLeft(), game.MinesLeft(), game.LivesLeft()}
+				if change != wantChange || got != [...]int{want.SafeCellsLeft(), want.MinesLeft(), want.LivesLeft()} {
+					t.Errorf("%+v, %s: got %+v and %v left", spec, move, change, got)
+				}
+			}
+		}
+	}
+}

@@ -45,7 +45,8 @@ func play(t testing.TB, game *engine.Game, moves string) (last engine.Change) {
 		if err != nil && hasCell {
 			t.Fatalf("%s: %v", text, err)
 		}
-		if last, err = game.Play(m); err != nil {
+		last, err = game.Play(m)
+		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}
 	}
@@ -60,7 +61,8 @@ func transcript(t *testing.T, name string) (lines [][]string) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			lines = append(lines, strings.Split(line, " | "))
 		}
 	}
@@ -90,7 +92,8 @@ func TestWorkedCases(t *testing.T) {
 
 func TestMinesLeftGoesNegative(t *testing.T) {
 	game := fromLayout(t, "EME")
-	if play(t, game, "flag 0,0; flag 0,2"); game.MinesLeft() != -1 {
+	play(t, game, "flag 0,0; flag 0,2")
+	if game.MinesLeft() != -1 {
 		t.Errorf("MinesLeft() = %d, want -1", game.MinesLeft())
 	}
 }
@@ -132,6 +135,9 @@ func TestRegionIsClippedToTheBoard(t *testing.T) {
 	} {
 		if got := game.Region(area); !slices.Equal(got, want) || (got == nil) != (want == nil) {
 			t.Errorf("%+v: got %q, want %q", area, got, want)
+		}
+		if got := string(game.AppendRegion([]byte(">"), area)); got != ">"+strings.Join(want, "") {
+			t.Errorf("%+v: appended %q, want %q", area, got, want)
 		}
 	}
 }

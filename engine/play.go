@@ -59,7 +59,7 @@ func (g *Game) reveal(c Cell) Change {
 		return Change{Outcome: Flagged}
 	}
 	if !g.dealt {
-		g.deal(c)
+		g.deal([]byte(g.spec.Seed), c)
 	}
 	return Change{Outcome: Applied, Area: g.uncover(c.rect())}
 }

@@ -13,6 +13,20 @@ func (g *Game) Board() []string { return g.text(g.bounds(), g.playerView()) }
 // Region returns the part of [Game.Board] that lies in area, or nil if none does.
 func (g *Game) Region(area Rect) []string { return g.text(area.clip(g.rows, g.cols), g.playerView()) }
 
+// AppendRegion appends the rows of [Game.Region] to dst, with nothing between them.
+// It allocates only if dst has no room.
+func (g *Game) AppendRegion(dst []byte, area Rect) []byte {
+	return g.appendText(dst, area.clip(g.rows, g.cols), g.playerView())
+}
+
+// AppendLayout is [Game.AppendRegion] for the whole of [Game.Layout].
+func (g *Game) AppendLayout(dst []byte) []byte {
+	if !g.dealt {
+		return dst
+	}
+	return g.appendText(dst, g.bounds(), layoutView)
+}
+
 // Solution returns every cell as M, B or 1-8, or nil before the deal. It gives the
 // mines away.
 func (g *Game) Solution() []string { return g.secretText(solutionView) }
@@ -59,6 +73,16 @@ func (g *grid) text(area Rect, v view) []string {
 		rows[r] = all.String()[r*area.Cols:]
 	}
 	return rows
+}
+
+func (g *grid) appendText(dst []byte, area Rect, v view) []byte {
+	if area.Empty() {
+		return dst
+	}
+	for r := range area.Rows {
+		dst = g.appendRow(dst, Cell{area.Row + r, area.Col}, area.Cols, v)
+	}
+	return dst
 }
 
 // appendRow appends the characters of count cells, from first rightwards. Whole
