@@ -81,7 +81,7 @@ func updateProto(update *games.Update) *pb.Update {
 func progressProto(progress *games.Progress) *pb.Progress {
 	numbers := [...]int32{int32(progress.Version), int32(progress.SafeCellsLeft), int32(progress.MinesLeft)} // one allocation
 	result := &pb.Progress{
-		State:         pb.State_STATE_PLAYING + pb.State(progress.State),
+		State:         stateProto(progress.State),
 		Version:       &numbers[0],
 		SafeCellsLeft: &numbers[1],
 		MinesLeft:     &numbers[2],
@@ -100,6 +100,8 @@ func progressProto(progress *games.Progress) *pb.Progress {
 	}
 	return result
 }
+
+func stateProto(state engine.State) pb.State { return pb.State_STATE_PLAYING + pb.State(state) }
 
 func moveProto(move engine.Move) *pb.Move {
 	if move.Action == engine.Resign {

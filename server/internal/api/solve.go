@@ -33,3 +33,39 @@ func solve(ctx context.Context, kept int, work func(context.Context) error) erro
 	admission.Release(ctx)
 	return admission.Do(ctx, admission.Cost{Temporary: solveBytes, Kept: kept}, func() error { return work(ctx) })
 }
+
+// solveEach calls work for each index below count, in order, and leaves kept bytes with
+// the call. A turn takes as many as fit in quickSolveTime. Work that its end interrupts
+// is run again in the next, or in a long turn of its own if it had the whole of that time.
+func solveEach(ctx context.Context, kept, count int, work func(ctx context.Context, index int) error) error {
+	next := 0
+	quickTurn := func() error {
+		quick, cancel := context.WithTimeout(ctx, quickSolveTime)
+		defer cancel()
+		for ; next < count && quick.Err() == nil; next++ {
+			if err := work(quick, next); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for next < count {
+		first := next
+		err := admission.Do(ctx, admission.Cost{Temporary: quickSolveBytes, Kept: kept}, quickTurn)
+		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if next > first {
+			continue
+		}
+		err = admission.Do(ctx, admission.Cost{Temporary: solveBytes, Kept: kept}, func() error { return work(ctx, next) })
+		if err != nil {
+			return err
+		}
+		next++
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package api
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/minesweeper/minesweeper/engine/solver"
+)
+
+// updateOdds writes the odds of game i, if it has changed since they were last written.
+func (s *simulation) updateOdds(ctx context.Context, i int) error {
+	if !s.slots[i].staleOdds {
+		return nil
+	}
+	if err := s.writeOdds(ctx, i); err != nil {
+		return err
+	}
+	s.slots[i].staleOdds = false
+	return nil
+}
+
+func (s *simulation) writeOdds(ctx context.Context, i int) error {
+	odds, spec := s.part(s.response.Odds, i), s.header.Spec
+	set := func(cell int, probability float64) {
+		binary.LittleEndian.PutUint32(odds[cell*oddsBytes:], math.Float32bits(float32(probability)))
+	}
+	clear(odds)
+	if !s.isPlaying(i) {
+		return nil
+	}
+
+	analysis, err := solver.AnalyzeWith(ctx, s.position(i), spec.Mines, solver.Options{SkipSuggestion: true})
+	if errors.Is(err, solver.ErrTooHard) {
+		for cell := range s.cells() {
+			set(cell, math.NaN())
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for cell, value := range s.part(s.response.Boards, i) {
+		if value == hiddenValue {
+			set(cell, analysis.InteriorProbability)
+		}
+	}
+	for _, cell := range analysis.Frontier {
+		set(cell.Row*spec.Cols+cell.Col, cell.MineProbability)
+	}
+	return nil
+}
+
+// position returns game i as its player sees it.
+func (s *simulation) position(i int) []string {
+	if !s.slots[i].dealt {
+		return slices.Repeat([]string{strings.Repeat("E", s.header.Spec.Cols)}, s.header.Spec.Rows)
+	}
+	return s.slots[i].game.Board()
+}

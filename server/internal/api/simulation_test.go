@@ -1,0 +1,86 @@
+package api
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+)
+
+func simulate(t *testing.T, setup *pb.SimulateSetup) *simulation {
+	t.Helper()
+	request := &pb.SimulateRequest{Kind: &pb.SimulateRequest_Setup{Setup: setup}}
+	sim, err := (&service{maxCells: MaxCells}).startSimulation(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sim
+}
+
+func TestNewEpisodesAllocateNothing(t *testing.T) {
+	for _, start := range []*pb.Cell{nil, {Row: number(3), Col: number(3)}} {
+		spec := &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT, Start: start, Seed: strings.Repeat("s", maxSimulatedSeedBytes)}
+		sim := simulate(t, &pb.SimulateSetup{Spec: spec, Games: 1, IncludeMines: true})
+		var err error
+		random := rand.New(rand.NewPCG(1, 1))
+		allocations := testing.AllocsPerRun(100, func() {
+			for episode := sim.slots[0].episodesDealt; err == nil && sim.slots[0].episodesDealt == episode; {
+				err = sim.step(t.Context(), 0, random.IntN(sim.cells()))
+			}
+		})
+		if err != nil || allocations != 0 {
+			t.Errorf("start %v: %v allocations an episode, and the error %v", start, allocations, err)
+		}
+	}
+}
+
+// Numbers on every other row and column tie all the hidden cells together.
+func TestAPositionThatIsTooHardHasNoOdds(t *testing.T) {
+	const side = 100
+	spec := &pb.BoardSpec{Rows: number(side), Cols: number(side), Mines: number(side * side / 3), Seed: "s"}
+	sim := simulate(t, &pb.SimulateSetup{Spec: spec, Games: 2, IncludeMines: true, IncludeOdds: true})
+	var err error
+	for cell := range sim.cells() {
+		if cell/side%2 == 1 && cell%2 == 1 && sim.response.Mines[cell] == 0 {
+			err = errors.Join(err, sim.step(t.Context(), 0, cell))
+		}
+	}
+	if err := errors.Join(err, sim.updateOdds(t.Context(), 0)); err != nil {
+		t.Fatal(err)
+	}
+	for cell := range 2 * sim.cells() {
+		odds := math.Float32frombits(binary.LittleEndian.Uint32(sim.response.Odds[cell*oddsBytes:]))
+		if game := cell / sim.cells(); math.IsNaN(float64(odds)) != (game == 0) {
+			t.Fatalf("cell %d of game %d has the odds %v", cell%sim.cells(), game, odds)
+		}
+	}
+}
+
+func TestSolveEachRepeatsOnlyWhatATurnInterrupts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const short, long = quickSolveTime * 2 / 5, 10 * quickSolveTime
+		times := []time.Duration{short, short, short, long, short}
+		var begun, finished []int
+		err := solveEach(t.Context(), 0, len(times), func(ctx context.Context, i int) error {
+			begun = append(begun, i)
+			select {
+			case <-time.After(times[i]):
+				finished = append(finished, i)
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
+		if err != nil || !slices.Equal(begun, []int{0, 1, 2, 2, 3, 3, 3, 4}) || !slices.Equal(finished, []int{0, 1, 2, 3, 4}) {
+			t.Errorf("began %v, finished %v, and returned %v", begun, finished, err)
+		}
+	})
+}

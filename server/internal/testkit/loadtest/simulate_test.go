@@ -1,0 +1,82 @@
+package loadtest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+	"time"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+)
+
+const simulatedGames = 1024
+
+// BenchmarkSimulate steps 1,024 expert games on one stream, each on a random hidden
+// cell, and divides the steps a second by the calls a second that 64 callers get from
+// the no-op server. The step that restarts a game counts, as it does in Gymnasium.
+func BenchmarkSimulate(b *testing.B) {
+	const cells = 16 * 30
+	sim := connect(b, servertest.Start(b)).NewSimulation()
+	response, err := sim.Setup(&pb.SimulateSetup{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT}, Games: simulatedGames})
+	servertest.Must(b, err)
+	picks := make([]int32, simulatedGames)
+	round := func() float64 {
+		began, steps := time.Now(), 0
+		for ; time.Since(began) < roundTime; steps += simulatedGames {
+			for i := range picks {
+				picks[i] = randomHiddenCell(response.Boards[i*cells:][:cells])
+			}
+			response, err = sim.Step(picks...)
+			servertest.Must(b, err)
+		}
+		return float64(steps) / time.Since(began).Seconds()
+	}
+	compare(b, "steps/s", driven(b, "noop", 0, startNoop(b)), contender{name: "simulate", round: round})("simulate", "noop")
+}
+
+// randomHiddenCell needs a board with two mines or more, so that one is always hidden.
+func randomHiddenCell(board []byte) int32 {
+	for {
+		if cell := rand.IntN(len(board)); int8(board[cell]) == -1 {
+			return int32(cell)
+		}
+	}
+}
+
+// A pythonRun is what testdata/python_rate.py prints.
+type pythonRun struct {
+	rate, rewards float64
+	episodes      int
+}
+
+// pythonLoop returns a function that runs the loop of the Python example on a server.
+func pythonLoop(tb testing.TB) func(kind string, games, steps int) pythonRun {
+	python, server := servertest.Python(tb), servertest.Start(tb)
+	return func(kind string, games, steps int) (run pythonRun) {
+		printed := python("testdata/python_rate.py", server.Addr, kind, strconv.Itoa(games), strconv.Itoa(steps), "seed")
+		_, err := fmt.Sscan(printed, &run.rate, &run.episodes, &run.rewards)
+		servertest.Must(tb, err)
+		return run
+	}
+}
+
+// BenchmarkSimulatePython runs the loop of docs/examples/vector_env.py, its policy
+// included, on 1,024 expert games: over Simulate, and with a Reveal or a NewGame for
+// each step of each game. The second takes fewer steps, to be about as long.
+func BenchmarkSimulatePython(b *testing.B) {
+	loop := pythonLoop(b)
+	compare(b, "steps/s",
+		contender{name: "reveal", round: func() float64 { return loop("reveal", simulatedGames, 3).rate }},
+		contender{name: "simulate", round: func() float64 { return loop("simulate", simulatedGames, 300).rate }},
+	)("simulate", "reveal")
+}
+
+func TestPythonLoopsPlayTheSameEpisodes(t *testing.T) {
+	loop := pythonLoop(t)
+	got, want := loop("simulate", 8, 20), loop("reveal", 8, 20)
+	if got.episodes != want.episodes || got.rewards != want.rewards || got.episodes < 8 {
+		t.Errorf("got %+v by Simulate, and %+v by Reveal", got, want)
+	}
+}
