@@ -1,7 +1,5 @@
 package main
 
-import "github.com/minesweeper/minesweeper/client/internal/boardfile"
-
 type convertCmd struct {
 	File string `arg:"" help:"A board file, or - for standard input."`
 	inputFlags
@@ -14,6 +12,7 @@ func (*convertCmd) Help() string {
 Example:
 
 	minesweeper convert expert.mbf --format layout
+	minesweeper convert expert.mbf --format link
 	printf '*..\n...\n' | minesweeper convert -`
 }
 
@@ -21,10 +20,14 @@ func (c *convertCmd) Run(s *session) error {
 	if s.flags.JSON {
 		return usageError("convert has no reply for --json to print, but the leetcode and exercism formats are JSON")
 	}
-	file, err := readFile(s.console, c.File, c.inputFlags, boardfile.Read)
+	file, err := s.readFile(c.File, c.inputFlags)
 	if err != nil {
 		return err
 	}
-	s.note(file.Notes...)
-	return s.printBoards(file, c.outputFlags)
+	boards, err := file.Convert(c.Format)
+	if err != nil {
+		return fileError(c.File, err)
+	}
+	s.note(file.Notes()...)
+	return s.printBoards(boards, c.outputFlags)
 }

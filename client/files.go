@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
@@ -12,31 +11,30 @@ import (
 
 // inputFlags belong to the commands that read a board file.
 type inputFlags struct {
-	InputFormat boardfile.Format `enum:"auto,layout,leetcode,grid,kata,exercism,mbf,mine" default:"auto" placeholder:"F" help:"Read the file as layout, leetcode, grid, kata, exercism, mbf or mine, whatever it looks like."`
+	InputFormat boardfile.Format `enum:"auto,layout,leetcode,grid,kata,exercism,mbf,link,matrix,mine,position" default:"auto" placeholder:"F" help:"Read the file as layout, leetcode, grid, kata, exercism, mbf, link, matrix, mine or position, whatever it looks like."`
 }
 
 // outputFlags belong to the commands that write one.
 type outputFlags struct {
-	Format boardfile.Format `enum:"layout,leetcode,grid,kata,exercism,mbf" default:"grid" placeholder:"F" help:"Write grid (the default), layout, leetcode, kata, exercism or mbf."`
+	Format boardfile.Format `enum:"layout,leetcode,grid,kata,exercism,mbf,link" default:"grid" placeholder:"F" help:"Write grid (the default), layout, leetcode, kata, exercism, mbf or link."`
 }
 
-// readFile reads the named file, or standard input for "-", with one of boardfile's readers.
-func readFile[T boardfile.File | boardfile.Position](
-	c *console, name string, flags inputFlags, read func(io.Reader, boardfile.Format) (*T, error),
-) (*T, error) {
-	file := c.in
+// readFile reads the named file, or standard input for "-".
+func (c *console) readFile(name string, flags inputFlags) (*boardfile.File, error) {
+	in := c.in
 	if name != "-" {
-		var err error
-		if file, err = os.Open(name); err != nil {
+		opened, err := os.Open(name)
+		if err != nil {
 			return nil, fileError(name, err)
 		}
-		defer file.Close() //nolint:errcheck // nothing was written
+		defer opened.Close() //nolint:errcheck // nothing was written
+		in = opened
 	}
-	content, err := read(file, flags.InputFormat)
+	file, err := boardfile.Read(in, flags.InputFormat)
 	if err != nil {
 		return nil, fileError(name, err)
 	}
-	return content, nil
+	return file, nil
 }
 
 func fileError(name string, err error) error {
@@ -51,25 +49,22 @@ func fileError(name string, err error) error {
 
 // readLayout reads a file that holds one board.
 func (c *console) readLayout(name string, flags inputFlags) ([]string, error) {
-	file, err := readFile(c, name, flags, boardfile.Read)
+	file, err := c.readFile(name, flags)
 	if err != nil {
 		return nil, err
 	}
-	layout, err := file.Only()
+	layout, err := file.Layout()
 	if err != nil {
 		return nil, fileError(name, err)
 	}
-	c.note(file.Notes...)
+	c.note(file.Notes()...)
 	return layout, nil
 }
 
-func (c *console) printBoards(file *boardfile.File, flags outputFlags) error {
+// printBoards prints boards that are encoded in the format of the flags.
+func (c *console) printBoards(encoded string, flags outputFlags) error {
 	if flags.Format == boardfile.MBF && isTerminal(c.out) {
 		return usageError("mbf is binary, so send it to a file or a pipe")
 	}
-	data, err := file.Encode(flags.Format)
-	if err != nil {
-		return err
-	}
-	return c.print(string(data))
+	return c.print(encoded)
 }

@@ -32,7 +32,11 @@ func (c *generateCmd) Run(ctx context.Context, s *session) error {
 	if s.flags.JSON {
 		return s.printJSON(reply)
 	}
-	if err := s.printBoards(&boardfile.File{Layouts: [][]string{reply.GetLayout()}}, c.outputFlags); err != nil {
+	board, err := boardfile.Encode(reply.GetLayout(), c.Format)
+	if err != nil {
+		return err
+	}
+	if err := s.printBoards(board, c.outputFlags); err != nil {
 		return err
 	}
 	// Most formats cannot hold the start, and the board's promise depends on it.

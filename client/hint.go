@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 
-	"github.com/minesweeper/minesweeper/client/internal/boardfile"
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -15,12 +14,12 @@ type hintCmd struct {
 }
 
 func (*hintCmd) Help() string {
-	return `The odds are exact, and come from the open cells alone: a flag may be wrong, so it counts as a hidden cell.
+	return `The odds are exact, and come from the open cells alone: a flag may be wrong, so it counts as a hidden cell. In a file, write # for a hidden cell and 0 for a blank.
 
 Example:
 
 	minesweeper hint
-	printf 'B1E\nB1E\n' | minesweeper hint - --mines 1`
+	printf '0 1 #\n0 1 #\n' | minesweeper hint - --mines 1`
 }
 
 func (c *hintCmd) Run(ctx context.Context, s *session) error {
@@ -64,16 +63,21 @@ func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.AnalyzeRequest,
 }
 
 func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.AnalyzeRequest, error) {
-	position, err := readFile(s.console, string(c.File), c.inputFlags, boardfile.ReadPosition)
+	file, err := s.readFile(string(c.File), c.inputFlags)
 	if err != nil {
 		return nil, err
 	}
-	s.note(position.Notes...)
-	switch {
-	case c.Mines != nil:
-		return &pb.AnalyzeRequest{Board: position.Board, Mines: c.Mines}, nil
-	case position.Mines != nil:
-		return &pb.AnalyzeRequest{Board: position.Board, Mines: new(int32(*position.Mines))}, nil
+	board, mines, err := file.Position()
+	if err != nil {
+		return nil, fileError(string(c.File), err)
 	}
-	return nil, usageError("the file does not say how many mines there are, so pass --mines N")
+	position := &pb.AnalyzeRequest{Board: board, Mines: c.Mines, ExplodedAreMines: true}
+	if c.Mines == nil {
+		if mines == nil {
+			return nil, usageError("the file does not say how many mines there are, so pass --mines N")
+		}
+		position.Mines = new(int32(*mines))
+	}
+	s.note(file.Notes()...)
+	return position, nil
 }

@@ -2,139 +2,128 @@ package boardfile
 
 import (
 	"bytes"
-	"fmt"
+	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/minesweeper/minesweeper/engine"
 )
 
-// A field is one board of a document. It remembers where each cell was written.
-// Once the document has added it, it is a rectangle of cells that its notation knows.
+// A field is one board of a file. It remembers where each cell was written. Once the
+// parser has added it, it is a rectangle of cells in the contract's notation, with ? for
+// each hidden cell that may hold a mine.
 type field struct {
-	text     string  // the whole document
-	cells    []byte  // in upper case and reading order
+	text     source
+	cells    []byte  // in reading order
 	offsets  []int32 // of each cell in text
 	rows     []row
 	notation *notation
-	mines    *int // as declared by a header
+	mines    *int // as a header or a status line declares
 }
 
-type row struct {
-	at, width int
+type row struct{ at, width int }
+
+// layoutField returns a field of E and M. Nothing can be wrong with it, so it needs no text.
+func layoutField(cells []byte, width int) *field {
+	return &field{cells: cells, rows: []row{{width: width}}, notation: binaryNotation}
 }
 
-func (f *field) startRow(at int) {
-	f.rows = append(f.rows, row{at: at})
-}
+func (f *field) width() int      { return f.rows[0].width }
+func (f *field) board() []string { return cutRows(f.cells, f.width()) }
 
-func (f *field) addCell(r rune, at int) {
-	cell := byte(utf8.RuneSelf) // in no notation
-	if r < utf8.RuneSelf {
-		cell = byte(unicode.ToUpper(r))
+// addCells adds each character of chars, which start at the given offset, to the last row.
+func (f *field) addCells(chars string, at int) error {
+	last := &f.rows[len(f.rows)-1]
+	last.width += utf8.RuneCountInString(chars)
+	if max(len(f.rows), last.width) > engine.MaxSide {
+		return f.text.errorf(last.at, "a side may be at most %d cells, and this row goes past that", engine.MaxSide)
 	}
-	f.cells = append(f.cells, cell)
-	f.offsets = append(f.offsets, int32(at))
-	f.rows[len(f.rows)-1].width++
+	for i, r := range chars {
+		f.cells = append(f.cells, byte(min(r, utf8.RuneSelf))) // RuneSelf is in no notation
+		f.offsets = append(f.offsets, int32(at+i))
+	}
+	return nil
 }
 
-func (f *field) width() int { return f.rows[0].width }
-
-// cellFault blames the cell with index i, quoting it as the file has it.
-func (f *field) cellFault(i int, cause string) error {
+// cellError blames the cell with index i, quoting it as the file has it.
+func (f *field) cellError(i int, cause string) error {
 	at := int(f.offsets[i])
-	r, _ := utf8.DecodeRuneInString(f.text[at:])
-	return &fault{at, fmt.Sprintf("%q %s", r, cause)}
+	r, _ := utf8.DecodeRuneInString(string(f.text[at:]))
+	return f.text.errorf(at, "%q %s", r, cause)
 }
 
 // add checks f against the best of the candidate notations, and keeps it.
-func (d *document) add(f *field, candidates []*notation) error {
-	f.notation = chooseNotation(d.format, candidates, f.cells)
+func (p *parser) add(f *field, candidates []*notation) error {
+	n := p.chooseNotation(candidates, f.cells)
 	for i, c := range f.cells {
-		switch f.notation.meaning[c] {
-		case 0:
-			return f.cellFault(i, fmt.Sprintf("is not a cell of the %s format, which has %s", f.notation.format, f.notation.legend))
-		case 'X':
-			return f.cellFault(i, "is an exploded mine, so this game is finished; write M to play the board again")
+		switch {
+		case c == 'I' && n == mineNotation:
+			return f.cellError(i, "belongs to the packed form of the mine format, whose counts mean something else")
+		case n.meaning[c] == 0:
+			return f.cellError(i, "is not a cell of the "+string(n.format)+" format, which has "+n.legend)
+		case n.meaning[c] == 'X' && n != hashNotation:
+			return f.cellError(i, "is an exploded mine, so this game is finished; write M to play the board again")
 		}
+		f.cells[i] = n.meaning[c]
 	}
 	for _, r := range f.rows {
-		if r.width == 0 {
-			return &fault{r.at, "this row is empty"}
-		}
 		if r.width != f.width() {
-			return &fault{r.at, fmt.Sprintf("this row is %d wide, but the first is %d wide", r.width, f.width())}
+			return f.text.errorf(r.at, "this row is %d wide, but the first is %d wide", r.width, f.width())
 		}
 	}
-	d.fields = append(d.fields, f)
+	f.notation = n
+	p.fields = append(p.fields, f)
 	return nil
-}
-
-func checkSize(at, rows, cols int) error {
-	if max(rows, cols) > engine.MaxSide {
-		return &fault{at, fmt.Sprintf("the board is %d x %d, and a side may be at most %d", rows, cols, engine.MaxSide)}
-	}
-	return nil
-}
-
-// board returns the cells in the contract's notation, with every count hidden
-// unless open is set.
-func (f *field) board(open bool) []string {
-	cells := make([]byte, len(f.cells))
-	for i, c := range f.cells {
-		cells[i] = f.notation.meaning[c]
-		if !open && cells[i] != 'M' {
-			cells[i] = 'E'
-		}
-	}
-	return cutRows(cells, f.width())
 }
 
 // layout returns a field that shows all its mines, once its counts agree with them.
 func (f *field) layout() ([]string, error) {
-	if f.notation == mineNotation {
-		return nil, &fault{f.rows[0].at, "the mine format does not say where the mines are, so only hint reads it"}
+	if i := bytes.IndexAny(f.cells, "F?X"); i >= 0 || f.mines != nil {
+		return nil, f.cellError(max(i, 0), "belongs to a position, which only hint reads; write a mine as * or M, and a safe cell as . or E")
 	}
-	if i := bytes.IndexAny(f.cells, "F?"); i >= 0 {
-		return nil, f.cellFault(i, "does not say whether a mine lies under it, so only hint reads it; write E or M")
-	}
-	solution, err := solve(f.board(false))
+	hidden := hide(f.board(), openCells)
+	solution, err := solve(hidden)
 	if err != nil {
-		return nil, &fault{f.rows[0].at, err.Error()}
+		return nil, err
 	}
 	for i, want := range []byte(strings.Join(solution, "")) {
-		if got := f.notation.meaning[f.cells[i]]; got != 'E' && got != want {
-			return nil, f.cellFault(i, "disagrees with the mines around it, which number "+strings.Replace(string(want), "B", "0", 1))
+		if f.cells[i] != 'E' && f.cells[i] != want {
+			return nil, f.cellError(i, "disagrees with the mines around it, which number "+strings.Replace(string(want), "B", "0", 1))
 		}
 	}
-	return f.board(!f.notation.solved), nil
+	if f.notation.isSolution() {
+		return hidden, nil
+	}
+	return f.board(), nil
 }
 
-// position returns what a player would see of the field.
-func (f *field) position() (*Position, error) {
-	layout, err := f.layout()
-	if f.notation.solved {
-		if err != nil {
-			return nil, err
+func (f *field) hasCounts() bool { return bytes.ContainsAny(f.cells, openCells) }
+
+// isPosition reports whether the field may hide more mines than the given number, which
+// is how many it shows as a sound layout. Among * and counts, that takes a cell that is left
+// untold: a dot, or Exercism's space where a count belongs.
+func (f *field) isPosition(shown int) bool {
+	if !f.notation.isSolution() {
+		return shown == 0
+	}
+	solution, _ := solve(hide(f.board(), openCells)) // only E and M are left, which cannot disagree
+	for i, want := range []byte(strings.Join(solution, "")) {
+		if f.cells[i] == 'E' && (want != 'B' || f.notation != exercismNotation) {
+			return f.hasCounts()
 		}
-		board, mines := hideMines(layout)
-		return &Position{Board: board, Mines: &mines}, nil
 	}
-	board, shown := hideMines(f.board(true))
-	// Only in a sound layout can the mines that are shown be taken for all there are.
-	if err == nil && shown > 0 {
-		return &Position{Board: board, Mines: &shown}, nil
-	}
-	return &Position{Board: board, Mines: f.mines}, nil
+	return false
 }
 
-func hideMines(layout []string) (board []string, mines int) {
-	for _, row := range layout {
-		mines += strings.Count(row, "M")
-		board = append(board, strings.ReplaceAll(row, "M", "E"))
+const openCells = "B12345678"
+
+// hide returns the board with E in place of each of the given cells.
+func hide(board []string, cells string) []string {
+	var pairs []string
+	for _, cell := range cells {
+		pairs = append(pairs, string(cell), "E")
 	}
-	return board, mines
+	return strings.Split(strings.NewReplacer(pairs...).Replace(strings.Join(board, "\n")), "\n")
 }
 
 // solve returns every cell of a layout as M, B or 1-8.
@@ -148,8 +137,8 @@ func solve(layout []string) ([]string, error) {
 
 func cutRows(cells []byte, width int) []string {
 	rows := make([]string, 0, len(cells)/width)
-	for text := string(cells); text != ""; text = text[width:] {
-		rows = append(rows, text[:width])
+	for row := range slices.Chunk(cells, width) {
+		rows = append(rows, string(row))
 	}
 	return rows
 }

@@ -19,6 +19,11 @@ var fuzzSeeds = []string{
 	`[" *", "  "]`,
 	"3x2x1\n01F\n01H\n",
 	"\x03\x02\x00\x01\x02\x00",
+	"2\n1\n*\n1 2\ntrue,0.0\n",
+	"array([[0 1]\n [9 1]], dtype=int8)\nOutput: 1",
+	"#b=43&m=g20",
+	"# 1 .\n# # F\n",
+	"   0 1\n0  1 #\n1  X #\nplaying: 0 mines and 2 safe cells left, version 2\n",
 	"\xff\xfeE\x00M\x00",
 }
 
@@ -47,24 +52,21 @@ func TestSplicedFiles(t *testing.T) {
 // checkAnyInput checks that data is either refused in printable words, or read as
 // boards that survive a trip through every text format.
 func checkAnyInput(t *testing.T, data []byte) {
-	if _, err := ReadPosition(bytes.NewReader(data), Auto); err != nil {
-		checkPrintable(t, err.Error())
-	}
 	file, err := Read(bytes.NewReader(data), Auto)
 	if err != nil {
 		checkPrintable(t, err.Error())
 		return
 	}
-	checkPrintable(t, strings.Join(file.Notes, " "))
-	for format := range styles {
-		written, err := file.Encode(format)
-		if err != nil {
-			t.Fatalf("writing %v as %s: %v", file.Layouts, format, err)
-		}
-		if got, want := flat(mustRead(t, string(written), Auto).Layouts...), kept(format, file.Layouts); got != want {
-			t.Fatalf("%s %q read back as %s, want %s", format, written, got, want)
-		}
+	if _, _, err := file.Position(); err != nil {
+		checkPrintable(t, err.Error())
 	}
+	checkPrintable(t, strings.Join(file.Notes(), " "))
+	layouts, err := readLayouts(string(data), Auto)
+	if err != nil {
+		checkPrintable(t, err.Error())
+		return
+	}
+	checkReadsBack(t, layouts, unchanged)
 }
 
 func checkPrintable(t *testing.T, message string) {

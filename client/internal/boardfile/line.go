@@ -1,71 +1,94 @@
 package boardfile
 
 import (
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// A line is a line of the decoded text, without its line end.
+// A source is the whole text of a file.
+type source string
+
+// plainChars undoes what editors, word processors and our own colour theme do to plain text.
+var plainChars = strings.NewReplacer(
+	"\r\n", "\n", "\r", "\n", "\u2028", "\n", "\ufeff", "", "\u200b", "",
+	"“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "×", "x",
+	"■", "#", "·", ".", "⚑", "F",
+)
+
+var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
+
+// normalize gives text plain spaces, quotes, dots and line ends, and no colours.
+func normalize(text string) source {
+	text = plainChars.Replace(norm.NFKC.String(colourCode.ReplaceAllString(text, "")))
+	return source(strings.TrimSuffix(text, "\x1a")) // DOS's end of file
+}
+
+// errorf returns an error that starts with the line and column of a byte offset.
+func (s source) errorf(at int, format string, args ...any) error {
+	before := string(s[:at])
+	number := strings.Count(before, "\n") + 1
+	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	return fmt.Errorf("line %d, column %d: %s", number, column, fmt.Sprintf(format, args...))
+}
+
+// A line is a line of a source, without its line end.
 type line struct {
 	text   string
-	at     int // the offset of its first byte in the whole text
+	at     int // the offset of its first byte in the source
 	number int // from 1
 }
 
-// splitLines returns the lines that are not blank.
-func splitLines(text string) []line {
-	count := 0 // growing the slice would cost several times its final size
-	for s := range strings.SplitSeq(text, "\n") {
-		if !isBlank(s) {
-			count++
-		}
-	}
-	lines := make([]line, 0, count)
+// lines returns the lines that are not blank.
+func (s source) lines() []line {
+	lines := make([]line, 0, strings.Count(string(s), "\n")+1)
 	at, number := 0, 1
-	for s := range strings.SplitSeq(text, "\n") {
-		if !isBlank(s) {
-			lines = append(lines, line{s, at, number})
+	for text := range strings.SplitSeq(string(s), "\n") {
+		if strings.Trim(text, " \t") != "" {
+			lines = append(lines, line{text: text, at: at, number: number})
 		}
-		at += len(s) + 1
+		at += len(text) + 1
 		number++
 	}
 	return lines
 }
 
-func isBlank(s string) bool { return strings.Trim(s, " \t") == "" }
-
-// words returns the runs of characters between separators.
-func (l line) words() []string {
-	return strings.FieldsFunc(l.text, isSeparator)
-}
-
-// width returns how many cells the line would hold as a row.
-func (l line) width() int {
-	n := 0
-	for _, r := range l.text {
-		if !isSeparator(r) {
-			n++
-		}
-	}
-	return n
-}
-
-// spaced reports whether every character stands apart from the next.
-func (l line) spaced() bool {
-	for word := range strings.FieldsFuncSeq(l.text, isSeparator) {
-		if utf8.RuneCountInString(word) > 1 {
-			return false
-		}
-	}
-	return true
-}
+func (l line) end() int { return l.at + len(l.text) }
 
 func (l line) hasPrefix(prefix string) bool {
 	return strings.HasPrefix(strings.TrimLeft(l.text, " \t"), prefix)
 }
 
-// isSeparator reports whether r may stand between the cells of a row. Quotes may,
-// because spreadsheets put them around cells.
-func isSeparator(r rune) bool {
-	return r == ' ' || r == '\t' || r == ',' || r == ';' || r == '"' || r == '\''
+// separators may stand between the cells of a row. Quotes may, because spreadsheets
+// put them around cells.
+const separators = " \t,;\"'"
+
+// parts yields the runs of characters between separators.
+func (l line) parts() iter.Seq[string] {
+	return strings.FieldsFuncSeq(l.text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+}
+
+// A shape is how many cells a line would hold as a row, and in how many parts.
+type shape struct{ width, parts int }
+
+func (l line) shape() shape {
+	var s shape
+	for part := range l.parts() {
+		s.width += utf8.RuneCountInString(part)
+		s.parts++
+	}
+	return s
+}
+
+// cutAt splits lines before the first that matches, or at their end.
+func cutAt(lines []line, matches func(line) bool) (before, rest []line) {
+	if i := slices.IndexFunc(lines, matches); i >= 0 {
+		return lines[:i], lines[i:]
+	}
+	return lines, nil
 }

@@ -1,188 +1,133 @@
 package boardfile
 
 import (
-	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-var (
-	// listPrefix matches the end of what may stand before a list, such as
-	// "board = " or "new char[][]".
-	listPrefix = regexp.MustCompile(`(^|[=:]|\[\]\w*)[ \t]*$`)
-	// listSuffix matches what may follow one: LeetCode's click, and punctuation.
-	listSuffix = regexp.MustCompile(`^(?i)[ \t,;]*((int\[\][ \t]*)?(click[ \t]*[=:][ \t]*)?[\[{][ \t]*\d+[ \t]*,[ \t]*\d+[ \t]*[\]}])?[ \t,;]*(#.*)?`)
+const (
+	// listName is what may stand before a list, such as "board = ", "new char[][]" or "array(".
+	listName = `^(?:|[^#]*?(?:[=:(]|\[\]\w*))[ \t]*`
+	// listOpening is a bracket before a row or the end of the line, or an empty list.
+	listOpening = `([\[{][ \t]*(?:[\[{#]|$)|\[[ \t]*["']|\[\][ \t;]*$)`
+	// click is the cell to reveal in LeetCode's examples.
+	click = `(int\[\]\s*)?(click\s*[=:]\s*)?[\[{]\s*\d+\s*,\s*\d+\s*[\]}]`
 )
 
-// findList returns the line and byte column of the first bracket that opens a
-// list of rows, as opposed to one in a title or in "char[][]".
-func findList(lines []line) (index, column int, found bool) {
+var (
+	listStart = regexp.MustCompile(listName + listOpening)
+	// listSuffix matches what may follow a list: punctuation, comments, NumPy's type, and
+	// the rest of a LeetCode example.
+	listSuffix = regexp.MustCompile(`^(?i)(?:[\s,;)]|#.*|dtype=[^)]*|` + click + `)*(?s:output:.*)?`)
+)
+
+// findList returns the index of the line on which a list of rows opens, and its bracket's offset.
+func findList(lines []line) (index, at int, found bool) {
+	const longestName = 1000 // spares the pattern a list of megabytes on one line
 	for index, l := range lines {
-		code, _, _ := strings.Cut(l.text, "#")
-		bracketsFrom := len(strings.TrimRight(code, "[] \t;"))
-		for column, r := range code {
-			if r != '[' && r != '{' {
-				continue
-			}
-			s := scanner{lines: lines[index:], column: column + 1}
-			next := s.peek()
-			isEmpty := r == '[' && next == ']' && column >= bracketsFrom
-			if isEmpty || isOpener(next) || r == '[' && isQuote(next) {
-				return index, column, true
-			}
+		if !strings.ContainsAny(l.text, "[{") {
+			continue
+		}
+		if match := listStart.FindStringSubmatchIndex(l.text[:min(len(l.text), longestName)]); match != nil {
+			return index, l.at + match[2], !slices.ContainsFunc(lines[:index], isMineHeader) // below one, it is a message
 		}
 	}
 	return 0, 0, false
 }
 
-// readList reads a list whose rows are strings, or lists of cells.
-func (d *document) readList(lines []line, column int) error {
-	if !listPrefix.MatchString(lines[0].text[:column]) {
-		return &fault{lines[0].at, `only a name, as in "board = ", may stand before the list`}
-	}
-	f := &field{text: d.text}
-	s := &scanner{lines: lines, column: column, field: f}
-	start := s.offset()
-	if err := s.list(s.row); err != nil {
-		return err
-	}
-	if err := s.end(); err != nil {
+// readList reads the list that opens at start. Its rows are strings, or lists of cells.
+func (p *parser) readList(start, end int) error {
+	f := &field{text: p.text}
+	at, err := f.addList(start, end)
+	if err != nil {
 		return err
 	}
 	if len(f.cells) == 0 {
-		return &fault{start, "the board is empty"}
+		return p.text.errorf(start, "the board is empty")
 	}
-	if err := checkSize(start, len(f.rows), f.width()); err != nil {
+	if err := p.add(f, listNotations); err != nil {
 		return err
 	}
-	if err := d.add(f, []*notation{leetCodeNotation, exercismNotation, kataNotation}); err != nil {
-		return err
+	isNested := strings.ContainsAny(string(p.text[start+1:at]), "[{")
+	spellsRows := f.notation == exercismNotation || f.notation == kataNotation
+	if !isNested && !spellsRows && f.width() == 1 && len(f.rows) > 1 {
+		return p.text.errorf(start, "it is unclear whether this is one row or one column; put each row in brackets of its own")
 	}
-	if f.notation == leetCodeNotation && !s.nested && f.width() == 1 && len(f.rows) > 1 {
-		return &fault{start, "it is unclear whether this is one row or one column; put each row in brackets of its own"}
+	suffix := listSuffix.FindString(string(p.text[at:end]))
+	if at+len(suffix) < end || strings.Contains(suffix, "Input:") {
+		return p.text.errorf(at, "only a click and its output may follow the board that ends here")
 	}
 	return nil
 }
 
-// A scanner reads a list into a field.
-type scanner struct {
-	lines  []line // never empty; the scanner is in the first
-	column int    // in bytes
-	field  *field
-	nested bool // whether some row was a list
-}
-
-const endOfText = -1
-
-func (s *scanner) rest() string { return s.lines[0].text[s.column:] }
-func (s *scanner) offset() int  { return s.lines[0].at + s.column }
-
-// peek skips spaces, line ends and comments, and returns the character after them.
-func (s *scanner) peek() rune {
-	for {
-		rest := strings.TrimLeft(s.rest(), " \t")
-		s.column = len(s.lines[0].text) - len(rest)
-		if rest != "" && rest[0] != '#' {
-			r, _ := utf8.DecodeRuneInString(rest)
-			return r
-		}
-		if len(s.lines) == 1 {
-			return endOfText
-		}
-		s.lines, s.column = s.lines[1:], 0
-	}
-}
-
-// list reads from an opening bracket to its match, calling item for each item.
-func (s *scanner) list(item func() error) error {
-	closer := ']'
-	if s.peek() == '{' {
-		closer = '}'
-	}
-	s.column++
-	for s.peek() != closer {
-		if err := item(); err != nil {
-			return err
-		}
-		switch s.peek() {
-		case ',':
-			s.column++
-		case closer:
+// addList returns the offset past the list. Commas are optional, since NumPy prints none.
+func (f *field) addList(start, end int) (int, error) {
+	depth, previous := 0, ""
+	for at := start; at < end; {
+		token := firstToken(string(f.text[at:end]))
+		switch {
+		case strings.ContainsAny(token[:1], " \t\n#"):
+			at += len(token)
+			continue
+		case token == "," && (previous == "," || previous == "[" || previous == "{"):
+			return 0, f.text.errorf(at, "the cell or row before this comma is missing")
+		case token == ",":
+		case (token == "[" || token == "{") && depth < 2:
+			depth++
+			if depth == 2 {
+				f.rows = append(f.rows, row{at: at})
+			}
+		case token == "]" || token == "}":
+			depth--
+			if depth == 0 {
+				return at + 1, nil
+			}
 		default:
-			return s.expected(fmt.Sprintf("',' or %q", closer))
+			if err := f.addItem(token, at, depth == 1); err != nil {
+				return 0, err
+			}
 		}
+		at, previous = at+len(token), token
 	}
-	s.column++
-	return nil
+	return 0, f.text.errorf(start, "this bracket is never closed")
 }
 
-func (s *scanner) row() error {
-	next := s.peek()
-	s.field.startRow(s.offset())
-	switch {
-	case isOpener(next):
-		s.nested = true
-		return s.list(s.cell)
-	case isQuote(next):
-		return s.quoted()
+// firstToken returns the comment, quoted string, bare word or single mark that text starts with.
+func firstToken(text string) string {
+	n := max(strings.IndexAny(text, " \t\n,[]{}#\"'"), 1)
+	switch text[0] {
+	case '#':
+		comment, _, _ := strings.Cut(text, "\n")
+		return comment
+	case '"', '\'':
+		n = strings.IndexAny(text[1:], text[:1]+"\n") + 2
 	}
-	return s.expected("a row in brackets or quotes")
+	return text[:n]
 }
 
-func (s *scanner) cell() error {
-	next := s.peek()
-	if isCellLike(next) {
-		s.field.addCell(next, s.offset())
-		s.column++
-		return nil
-	}
-	if !isQuote(next) {
-		return s.expected("a cell")
-	}
-	at, before := s.offset(), len(s.field.cells)
-	if err := s.quoted(); err != nil {
-		return err
-	}
-	if n := len(s.field.cells) - before; n != 1 {
-		return &fault{at, fmt.Sprintf("a cell is one character, and this one has %d", n)}
-	}
-	return nil
-}
-
-// quoted adds every character of a string as a cell, spaces included.
-func (s *scanner) quoted() error {
-	rest := s.rest()
-	content, _, closed := strings.Cut(rest[1:], rest[:1])
-	if !closed {
-		return &fault{s.offset(), "this quote is never closed"}
-	}
-	for i, r := range content {
-		s.field.addCell(r, s.offset()+1+i)
-	}
-	s.column += len(content) + 2
-	return nil
-}
-
-// end checks what follows the list.
-func (s *scanner) end() error {
-	for s.peek() != endOfText {
-		n := len(listSuffix.FindString(s.rest()))
-		if n == 0 {
-			return s.expected("nothing after the board")
+// addItem adds a token of a list: either a whole row in quotes, or one cell.
+func (f *field) addItem(token string, at int, isRow bool) error {
+	chars := token
+	if quote := token[:1]; quote == `"` || quote == "'" {
+		if len(token) < 2 || !strings.HasSuffix(token, quote) {
+			return f.text.errorf(at, "this quote is never closed")
 		}
-		s.column += n
+		chars = token[1 : len(token)-1]
+		at++
+	} else if isRow {
+		return f.text.errorf(at, "expected a row in brackets or quotes, but found %.20q", token)
 	}
-	return nil
-}
-
-func (s *scanner) expected(what string) error {
-	found := "the end of the file"
-	if r := s.peek(); r != endOfText {
-		found = fmt.Sprintf("%q", r)
+	if isRow {
+		f.rows = append(f.rows, row{at: at})
+		return f.addCells(chars, at)
 	}
-	return &fault{s.offset(), fmt.Sprintf("expected %s, but found %s", what, found)}
+	if utf8.RuneCountInString(chars) != 1 {
+		chars = withoutFraction(strings.TrimSpace(booleans.Replace(chars)))
+	}
+	if utf8.RuneCountInString(chars) != 1 {
+		return f.text.errorf(at, "a cell is one character, and %.20q is not", chars)
+	}
+	return f.addCells(chars, at)
 }
-
-func isOpener(r rune) bool { return r == '[' || r == '{' }
-func isQuote(r rune) bool  { return r == '"' || r == '\'' }

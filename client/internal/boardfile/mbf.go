@@ -11,7 +11,7 @@ import (
 // then the column and row of each mine.
 const mbfHeaderSize = 4
 
-func readMBF(data []byte) ([]string, error) {
+func readMBF(data []byte) (*field, error) {
 	if len(data) < mbfHeaderSize {
 		return nil, fmt.Errorf("read as mbf, the file ends at byte %d, inside the header", len(data))
 	}
@@ -33,13 +33,13 @@ func readMBF(data []byte) ([]string, error) {
 		}
 		cells[row*cols+col] = 'M'
 	}
-	return cutRows(cells, cols), nil
+	return layoutField(cells, cols), nil
 }
 
-func encodeMBF(layout []string) ([]byte, error) {
+func encodeMBF(layout []string) (string, error) {
 	rows, cols := len(layout), len(layout[0])
 	if max(rows, cols) > math.MaxUint8 {
-		return nil, fmt.Errorf("the board is %d x %d, and mbf holds sides up to %d; choose another format", rows, cols, math.MaxUint8)
+		return "", fmt.Errorf("the board is %d x %d, and mbf holds sides up to %d; choose another format", rows, cols, math.MaxUint8)
 	}
 	var places []byte
 	for row, cells := range layout {
@@ -50,5 +50,5 @@ func encodeMBF(layout []string) ([]byte, error) {
 		}
 	}
 	header := binary.BigEndian.AppendUint16([]byte{byte(cols), byte(rows)}, uint16(len(places)/2))
-	return append(header, places...), nil
+	return string(header) + string(places), nil
 }

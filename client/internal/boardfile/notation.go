@@ -1,54 +1,98 @@
 package boardfile
 
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+)
+
 // A notation is the set of characters in which a format writes cells.
 type notation struct {
 	format Format
-	// meaning gives each upper-case character's cell in the contract's notation, or 0.
+	// meaning gives each character's cell in the contract's notation, or 0.
 	meaning [256]byte
-	// solved is set if counts belong to a solution, so that their cells start hidden.
-	solved bool
 	// legend lists the characters for error messages.
 	legend string
 }
 
+const positionLegend = "0-8, F, *, one of #, - and ? for a hidden cell, and beside # also . for a blank"
+
 var (
-	layoutNotation   = newNotation(Layout, "EMBF?X", "EMBF?X", "E, M, B or 1-8")
-	leetCodeNotation = newNotation(LeetCode, "EMBF?X", "EMBF?X", "E, M, B or 1-8")
-	mineNotation     = newNotation(Mine, "HF0", "EFB", "H, F or 0-8")
-	gridNotation     = newNotation(Grid, "*X", "MB", "*, x or 1-8")
-	kataNotation     = newNotation(Kata, "*.0", "MEB", "*, . or 0-8")
-	exercismNotation = newNotation(Exercism, "* ", "ME", "*, a space or 1-8")
+	layoutNotation   = newNotation(Layout, "E, M, B or 1-8", "E=E M=M B=B F=F ?=? X=X")
+	leetCodeNotation = newNotation(LeetCode, "E, M, B or 1-8", "E=E M=M B=B F=F ?=? X=X")
+	gridNotation     = newNotation(Grid, "*, x or 1-8", "*=M X=B")
+	kataNotation     = newNotation(Kata, "*, . or 0-8", "*=M .=E 0=B")
+	exercismNotation = newNotation(Exercism, "*, a space or 1-8", "*=M  =E")
+	binaryNotation   = newNotation(Matrix, "0 and 1, or 0-8 and 9 for a mine", "0=E 1=M")
+	nineNotation     = newNotation(Matrix, binaryNotation.legend, "0=B 9=M")
+	mineNotation     = newNotation(Mine, "0-8, H, F, M or ?", "0=B H=? ?=? F=F M=F m=?")
+
+	// A position has one character for a hidden cell, since a second might mean a blank.
+	// hashNotation is also what the show command prints.
+	hashNotation     = newNotation(Typed, positionLegend, "#=? 0=B F=F *=F .=B ?=? W=F X=X")
+	dashNotation     = newNotation(Typed, positionLegend, "-=? 0=B F=F *=F")
+	questionNotation = newNotation(Typed, positionLegend, "?=? 0=B F=F *=F")
+
+	// These are in the order in which a tie is settled.
+	digitNotations = []*notation{binaryNotation, nineNotation}
+	typedNotations = []*notation{questionNotation, dashNotation, hashNotation}
+	rowNotations   = slices.Concat(digitNotations, []*notation{gridNotation, layoutNotation, kataNotation}, typedNotations)
+	listNotations  = slices.Concat(digitNotations, []*notation{leetCodeNotation, exercismNotation, kataNotation}, typedNotations)
 )
 
-// newNotation gives each of chars the meaning at its index. Every notation has 1-8.
-func newNotation(format Format, chars, meanings, legend string) *notation {
-	n := &notation{format: format, legend: legend, solved: chars[0] == '*'}
-	for i := range len(chars) {
-		n.meaning[chars[i]] = meanings[i]
+// newNotation takes meanings as CHARACTER=CELL, with a space after each. A capital stands
+// for its small letter too, and 1-8 are counts, unless a later pair says otherwise.
+func newNotation(format Format, legend, meanings string) *notation {
+	n := &notation{format: format, legend: legend}
+	if !strings.Contains(meanings, "1=") {
+		copy(n.meaning['1':], "12345678")
 	}
-	for c := byte('1'); c <= '8'; c++ {
-		n.meaning[c] = c
+	for pair := range slices.Chunk([]byte(meanings), len("E=E ")) {
+		n.meaning[pair[0]] = pair[2]
+		n.meaning[bytes.ToLower(pair)[0]] = pair[2]
 	}
 	return n
 }
 
-// chooseNotation returns the notation of the format or, for Auto, the first
-// candidate that knows the most cells, so that an error blames the odd one out.
-func chooseNotation(format Format, candidates []*notation, cells []byte) *notation {
+// isSolution reports whether counts belong to a solution, so that their cells start hidden.
+func (n *notation) isSolution() bool { return n.meaning['*'] == 'M' || n.format == Matrix }
+
+// chooseNotation returns the first allowed candidate that knows the most cells, so that
+// an error blames the odd one out. hashNotation must have a # to be chosen, because
+// without one a dot or an x may well be a hidden cell.
+func (p *parser) chooseNotation(candidates []*notation, cells []byte) *notation {
+	var counts [256]int
+	for _, c := range cells {
+		counts[c]++
+	}
 	best, most := candidates[0], -1
 	for _, n := range candidates {
-		if n.format == format {
-			return n
-		}
 		known := 0
-		for _, c := range cells {
+		for c, count := range counts {
 			if n.meaning[c] != 0 {
-				known++
+				known += count
 			}
 		}
-		if known > most {
+		if known > most && p.allows(n.format) && (n != hashNotation || counts['#'] > 0) {
 			best, most = n, known
 		}
 	}
 	return best
+}
+
+// cellChars are the digits and the cells of all notations but Exercism's space.
+const cellChars = "EMBFHWXembfhwx*.#-?0123456789"
+
+// booleans writes a matrix's truth values as digits, and leaves each cell in its column.
+var booleans = strings.NewReplacer("true", "1   ", "True", "1   ", "TRUE", "1   ", "false", "0    ", "False", "0    ", "FALSE", "0    ")
+
+var wholeNumber = regexp.MustCompile(`^\d(\.0*)?([eE]\+00)?$`)
+
+// withoutFraction returns the digit of a matrix's cell such as "1.0", and any other cell as it is.
+func withoutFraction(cell string) string {
+	if len(cell) > 1 && wholeNumber.MatchString(cell) {
+		return cell[:1]
+	}
+	return cell
 }

@@ -17,7 +17,7 @@ func outsideFile(t *testing.T, name string) []byte {
 	if dir == "" {
 		t.Skip("set MINESWEEPER_TESTDATA to test against other programs' files")
 	}
-	data, err := os.ReadFile(filepath.Join(dir, "files", name))
+	data, err := os.ReadFile(filepath.Join(dir, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func TestExercismCases(t *testing.T) {
 				Expected    []string
 			}
 		}
-		if err := json.Unmarshal(outsideFile(t, name), &suite); err != nil || len(suite.Cases) == 0 {
+		if err := json.Unmarshal(outsideFile(t, "files/"+name), &suite); err != nil || len(suite.Cases) == 0 {
 			t.Fatalf("%s: %d cases, %v", name, len(suite.Cases), err)
 		}
 		for _, test := range suite.Cases {
@@ -51,12 +51,12 @@ func checkAnnotation(t *testing.T, input string, want []string) {
 		}
 		return
 	}
-	written, err := mustRead(t, input, Auto).Encode(Exercism)
+	written, err := convert(input, Exercism)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	if err := json.Unmarshal(written, &got); err != nil {
+	if err := json.Unmarshal([]byte(written), &got); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -66,25 +66,21 @@ func checkAnnotation(t *testing.T, input string, want []string) {
 
 func TestMBFFiles(t *testing.T) {
 	var expected map[string]struct{ Layout []string }
-	if err := json.Unmarshal(outsideFile(t, "mbf-expected.json"), &expected); err != nil || len(expected) == 0 {
+	if err := json.Unmarshal(outsideFile(t, "files/mbf-expected.json"), &expected); err != nil || len(expected) == 0 {
 		t.Fatalf("%d files, %v", len(expected), err)
 	}
 	for name, want := range expected {
-		got := mustRead(t, string(outsideFile(t, name)), Auto)
-		if diff := cmp.Diff([][]string{want.Layout}, got.Layouts); diff != "" {
+		got := mustRead(t, string(outsideFile(t, "files/"+name)), Auto)
+		if diff := cmp.Diff(flat(want.Layout), got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}
 }
 
 func TestMineFile(t *testing.T) {
-	text := string(outsideFile(t, "jsm-expert.mine"))
-	got, err := ReadPosition(strings.NewReader(text), Auto)
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := string(outsideFile(t, "files/jsm-expert.mine"))
 	rows := strings.Fields(strings.NewReplacer("H", "E", "0", "B").Replace(text))[1:]
-	if diff := cmp.Diff(&Position{Board: rows, Mines: new(99)}, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
+	if got, want := readPosition(text, Auto), flat(rows)+" with 99"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -1,100 +1,78 @@
 package boardfile
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
-// A document is a text file that has been taken apart into fields.
-type document struct {
-	text     string
+// A parser takes a text file apart into fields.
+type parser struct {
+	text     source
 	format   Format
 	fields   []*field
 	numbered bool
 	notes    []string
 }
 
-// A fault is something wrong at a byte offset of a document's text.
-type fault struct {
-	at    int
-	cause string
+// allows reports whether the file may be read in one of the formats.
+func (p *parser) allows(formats ...Format) bool {
+	return p.format == Auto || slices.Contains(formats, p.format)
 }
 
-func (f *fault) Error() string { return f.cause }
+// heading starts each board of UVa 10189's answer, and of any series that this package writes.
+var heading = regexp.MustCompile(`^(?i)[ \t]*field[ \t]*#\d+:[ \t]*$`)
 
-// locate puts a fault's line and column in front of it.
-func (d *document) locate(err error) error {
-	f, ok := errors.AsType[*fault](err)
-	if !ok {
-		return err
+func isHeading(l line) bool { return strings.Contains(l.text, ":") && heading.MatchString(l.text) }
+func isFence(l line) bool   { return l.hasPrefix("```") || l.hasPrefix("~~~") && !l.hasPrefix("~~~~") }
+
+// readPage reads what lies in a Markdown fence, or else all the lines.
+func (p *parser) readPage(lines []line) error {
+	above, opening := cutAt(lines, isFence)
+	inside, closing := cutAt(opening[min(1, len(opening)):], isFence)
+	if len(closing) == 0 {
+		return p.readSeries(append(above, inside...))
 	}
-	before := d.text[:f.at]
-	number := strings.Count(before, "\n") + 1
-	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
-	return fmt.Errorf("line %d, column %d: %w", number, column, f)
+	below, second := cutAt(closing[1:], isFence)
+	if len(second) > 0 {
+		return p.text.errorf(second[0].at, "a second Markdown block starts here; keep one")
+	}
+	return cmp.Or(p.skipProse(above), p.readSeries(inside), p.skipProse(below))
 }
 
-// parse returns a document with at least one field.
-func parse(text string, format Format) (*document, error) {
-	d := &document{text: text, format: format}
-	if err := d.readFields(splitLines(text)); err != nil {
-		return nil, d.locate(err)
+// readSeries reads what lies under each heading, or else all the lines.
+func (p *parser) readSeries(lines []line) error {
+	section, rest := cutAt(lines, isHeading)
+	if len(rest) == 0 {
+		return p.readSection(section, 0)
 	}
-	return d, nil
-}
-
-// fieldHeading parts the boards of UVa 10189's answer, and of any series that this
-// package writes.
-var fieldHeading = regexp.MustCompile(`^(?i)[ \t]*field[ \t]*#\d+:[ \t]*$`)
-
-func isFieldHeading(l line) bool { return fieldHeading.MatchString(l.text) }
-
-func (d *document) readFields(lines []line) error {
-	lines, err := d.unfence(lines)
-	if err != nil {
-		return err
+	p.numbered = true
+	err := p.skipProse(section)
+	for err == nil && len(rest) > 0 {
+		at := rest[0].at
+		section, rest = cutAt(rest[1:], isHeading)
+		err = p.readSection(section, at)
 	}
-	next := slices.IndexFunc(lines, isFieldHeading)
-	if next < 0 {
-		return d.readSection(lines, 0)
-	}
-	d.numbered = true
-	if err := d.skipProse(lines[:next]); err != nil {
-		return err
-	}
-	for lines = lines[next:]; len(lines) > 0; lines = lines[next:] {
-		heading := lines[0]
-		lines = lines[1:]
-		if next = slices.IndexFunc(lines, isFieldHeading); next < 0 {
-			next = len(lines)
-		}
-		if err := d.readSection(lines[:next], heading.at); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 // readSection reads lines that begin at the given offset and hold no heading.
-func (d *document) readSection(lines []line, at int) error {
-	lines, comments := splitComments(lines)
+func (p *parser) readSection(lines []line, at int) error {
 	if len(lines) == 0 {
-		return &fault{at, "the board is empty"}
+		return p.text.errorf(at, "the board is empty")
 	}
-	first, column, isList := findList(lines)
-	wantList := d.format == LeetCode || d.format == Exercism
+	first, start, isList := findList(lines)
+	isRow := func(l line) bool { return !hasLink(l) && mayBeRow(l) }
 	switch {
-	case isList && (wantList || d.format == Auto):
-		if err := d.skipProse(lines[:first]); err != nil {
-			return err
-		}
-		return d.readList(lines[first:], column)
-	case wantList:
-		return &fault{lines[0].at, fmt.Sprintf("the %s format is a list in brackets, and there is none", d.format)}
+	case isList && p.allows(LeetCode, Exercism, Matrix, Typed):
+		return cmp.Or(p.skipProse(lines[:first]), p.readList(start, lines[len(lines)-1].end()))
+	case p.format == LeetCode || p.format == Exercism:
+		return p.text.errorf(at, "the %s format is a list in brackets, and there is none", p.format)
+	case p.allows(Link) && slices.ContainsFunc(lines, hasLink) && !slices.ContainsFunc(lines, isRow):
+		return p.readLinks(lines) // above rows, a link is only a title
+	case p.format == Link:
+		return p.text.errorf(at, "the link format is b=SIZE&m=DATA, with nothing but words around it")
 	}
-	return d.readRows(lines, comments)
+	return p.readRows(lines)
 }

@@ -7,178 +7,151 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/minesweeper/minesweeper/engine"
 )
 
-// This file tells a board from the text around it. Dropping a row would misread
-// the board in silence, so every doubt is settled in favour of the row, whose
-// typo then gets an error.
+// This file tells a board from the text around it. Dropping a row would misread the
+// board, so every doubt is settled in favour of the row, whose typo then gets an error.
 
-// unfence drops a Markdown fence and the prose below it.
-func (d *document) unfence(lines []line) ([]line, error) {
-	var fences []int
-	for i, l := range lines {
-		if l.hasPrefix("```") || l.hasPrefix("~~~") && strings.Count(l.text, "~") == 3 {
-			fences = append(fences, i)
-		}
+// skipProse notes lines that lie outside the board, and refuses any that may be a row.
+func (p *parser) skipProse(lines []line) error {
+	lines = slices.DeleteFunc(lines, func(l line) bool { return l.hasPrefix("#") })
+	if i := slices.IndexFunc(lines, mayBeRow); i >= 0 {
+		return p.text.errorf(lines[i].at, "this line looks like a row, but lies outside the board; remove it or start it with #")
 	}
-	switch len(fences) {
-	case 0:
-		return lines, nil
-	case 1:
-		return slices.Delete(lines, fences[0], fences[0]+1), nil
-	case 2:
-		opening, closing := fences[0], fences[1]
-		if err := d.skipProse(lines[:opening]); err != nil {
-			return nil, err
-		}
-		return lines[opening+1 : closing], d.skipProse(lines[closing+1:])
-	}
-	return nil, &fault{lines[fences[2]].at, "a second Markdown block starts here; keep one"}
+	p.noteSkipped(lines)
+	return nil
 }
 
-// splitComments takes out the lines that start with #. It reuses the slice.
-func splitComments(lines []line) (content, comments []line) {
-	content = lines[:0]
-	for _, l := range lines {
-		if l.hasPrefix("#") {
-			comments = append(comments, l)
-		} else {
-			content = append(content, l)
+func (p *parser) noteSkipped(lines []line) {
+	if len(lines) == 1 {
+		text := strings.TrimSpace(string(p.text[lines[0].at:lines[0].end()]))
+		p.notes = append(p.notes, fmt.Sprintf("skipped line %d as a title or remark: %.40q", lines[0].number, text))
+	} else if len(lines) > 1 {
+		p.notes = append(p.notes, fmt.Sprintf("skipped lines %d to %d as a title or remark", lines[0].number, lines[len(lines)-1].number))
+	}
+}
+
+// dropProse returns the rows among lines, and any header, without titles, comments and remarks.
+func (p *parser) dropProse(lines []line) []line {
+	board := takeSample(lines)
+	lines = slices.DeleteFunc(lines, board.isComment)
+	for i, l := range lines {
+		hashIsCell := board.mayBeTyped() && (!hasWord(l) || strings.Count(l.text, "#") > 1)
+		if !hashIsCell && !l.hasPrefix("#") {
+			lines[i] = withoutRemark(l)
 		}
 	}
-	return content, comments
+	titles := slices.IndexFunc(lines, func(l line) bool { return onlyCells(l.text) })
+	if titles < 0 || !isMineHeader(lines[titles]) && !startsWithSize(lines[titles:]) {
+		titles = 0 // only a header shows that no row lies above it
+	}
+	for titles < len(lines) && board.isTitle(lines[titles]) {
+		titles++
+	}
+	p.noteSkipped(lines[:titles])
+	return lines[titles:]
+}
+
+// A sample describes a board by those of its lines that hold nothing but cells.
+type sample struct {
+	shape        // of the first that cannot be a size or a comment, or else of the last
+	chars string // the cells that they use
+}
+
+func takeSample(lines []line) sample {
+	var first line
+	var chars string
+	for _, l := range lines[:min(len(lines), engine.MaxSide)] {
+		l = withoutRemark(l)
+		if l.text == "" || !onlyCells(l.text) || underline.MatchString(l.text) {
+			continue
+		}
+		if first.text == "" || first.hasPrefix("#") || sizeLine.MatchString(first.text) {
+			first = l
+		}
+		for _, r := range cellChars {
+			if strings.ContainsRune(l.text, r) && !strings.ContainsRune(chars, r) {
+				chars += string(r)
+			}
+		}
+	}
+	return sample{shape: first.shape(), chars: chars}
+}
+
+// mayBeTyped reports whether the board may be a typed position, in which # and - are cells.
+func (s sample) mayBeTyped() bool { return !strings.ContainsAny(s.chars, "EMBHXembhx*") }
+
+// isTitle reports whether a line above the board is surely no row.
+func (s sample) isTitle(l line) bool {
+	switch {
+	case hasWord(l):
+		return !s.fillsHalfARow(l)
+	case underline.MatchString(l.text):
+		return !strings.Contains(l.text, "-") || !s.mayBeTyped() && !strings.Contains(s.chars, "-")
+	}
+	width := l.shape().width
+	isUnlikeARow := s.width > 0 && width != s.width && !strings.ContainsAny(l.text, s.chars)
+	return !mayBeRow(l) && (2*width <= s.width || isUnlikeARow)
+}
+
+// isComment reports whether l starts with # and is surely no row whose first cell is #.
+func (s sample) isComment(l line) bool {
+	switch {
+	case !l.hasPrefix("#"):
+		return false
+	case hasWord(l):
+		return l.shape().parts != s.parts || !s.fillsHalfARow(l)
+	}
+	own := l.shape()
+	isRowShaped := own.width == s.width && (own.parts == 1 || own.parts == own.width)
+	isLoneMark := own.width == 1 && s.width > 2
+	return isLoneMark || !isRowShaped && !s.mayBeTyped()
+}
+
+// fillsHalfARow reports whether half of a row could be made from l's parts. Each must
+// be as long as a row's, have one of the board's characters, and be no word in a sentence.
+func (s sample) fillsHalfARow(l line) bool {
+	fitting := 0
+	for part := range l.parts() {
+		isInSentence := hasWord(line{text: part}) && part != strings.Trim(l.text, separators)
+		if !isInSentence && utf8.RuneCountInString(part)*s.parts == s.width && strings.ContainsAny(part, s.chars) {
+			fitting++
+		}
+	}
+	return fitting > 0 && 2*fitting >= s.parts
 }
 
 // withoutRemark cuts a comment off the end of a row. A # with nothing but cells
-// after it may be meant as a cell, so it stays and is refused.
+// after it may be meant as a cell, so it stays.
 func withoutRemark(l line) line {
-	if row, remark, found := strings.Cut(l.text, "#"); found && !onlyCells(remark) {
+	row, remark, _ := strings.Cut(l.text, "#")
+	if !onlyCells(remark) {
 		l.text = row
 	}
 	return l
 }
 
-// checkComments refuses a comment that could be a row whose first cell is #.
-func checkComments(comments []line, width int) error {
-	for _, l := range comments {
-		isLoneMark := l.width() == 1
-		isRowShaped := l.width() == width && (l.spaced() || len(l.words()) == 1)
-		if isRowShaped && !isLoneMark && onlyCells(l.text) {
-			return &fault{l.at + strings.IndexByte(l.text, '#'), "'#' starts a comment, but this line looks like a row; fix it or remove it"}
-		}
-	}
-	return nil
+var underline = regexp.MustCompile(`^[ \t]*[-=_]{3,}[ \t]*$`)
+
+// mayBeRow reports whether l may be a row of some board, perhaps with a typo or with
+// a character that could not be decoded.
+func mayBeRow(l line) bool {
+	return onlyCells(l.text) && !underline.MatchString(l.text) || !hasWord(l) && strings.ContainsAny(l.text, "EM*\ufffd")
 }
 
-func onlyCells(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool {
-		return r != '#' && !isSeparator(r) && !isCellLike(r)
-	})
-}
+func onlyCells(text string) bool { return strings.TrimLeft(text, cellChars+separators) == "" }
 
-// skipProse notes lines that lie outside the board, and refuses any that may be a row.
-func (d *document) skipProse(lines []line) error {
-	lines, _ = splitComments(lines)
-	for _, l := range lines {
-		if !isProse(l, 0) {
-			return &fault{l.at, "this line looks like a row, but lies outside the board; remove it or start it with #"}
-		}
-	}
-	d.noteSkipped(lines)
-	return nil
-}
-
-// skipTitle notes the prose above the first row and returns the rest.
-func (d *document) skipTitle(lines []line) []line {
-	n := 0
-	for n < len(lines) && isProse(lines[n], lines[min(n+1, len(lines)-1)].width()) {
-		n++
-	}
-	d.noteSkipped(lines[:n])
-	return lines[n:]
-}
-
-func (d *document) noteSkipped(lines []line) {
-	if len(lines) == 0 {
-		return
-	}
-	first, last := lines[0], lines[len(lines)-1]
-	note := fmt.Sprintf("skipped line %d as a title or remark: %.40q", first.number, strings.TrimSpace(first.text))
-	if len(lines) > 1 {
-		note = fmt.Sprintf("skipped lines %d to %d as a title or remark", first.number, last.number)
-	}
-	d.notes = append(d.notes, note)
-}
-
-// isProse reports whether l is surely no row of a board of the given width.
-func isProse(l line, width int) bool {
-	cells, all := 0, l.width()
-	for _, r := range l.text {
-		if isCellLike(r) {
-			cells++
-		}
-	}
-	words := l.words()
-	if cells == all || holdsRow(words, width) || isRowWithAWord(l, width) {
-		return false
-	}
-	isRule := all >= 3 && strings.Trim(l.text, "-=_ \t") == ""
-	if isRule || l.hasPrefix("sep=") { // Excel's way to name its separator
-		return true
-	}
-	for _, word := range words {
-		foreign := foreignLetters(word)
-		// One odd letter is a typo. Two make a word, unless they sit in a lone run of cells.
-		if foreign >= 2 && (len(words) > 1 || isCapitalised(word) || 2*foreign > all) {
+// hasWord reports whether a part of l has two different letters that are no cells. One is a typo.
+func hasWord(l line) bool {
+	isOtherLetter := func(r rune) bool { return unicode.IsLetter(r) && !strings.ContainsRune(cellChars, r) }
+	for part := range l.parts() {
+		letters := strings.TrimFunc(part, func(r rune) bool { return !isOtherLetter(r) })
+		first, _ := utf8.DecodeRuneInString(letters)
+		if strings.ContainsFunc(letters, func(r rune) bool { return r != first && isOtherLetter(r) }) {
 			return true
 		}
 	}
-	return 2*cells <= all && all != width
-}
-
-// holdsRow reports whether there is a whole row among the words, as in
-// "EEMEE top row". Numbers alone do not make one: titles give sizes.
-func holdsRow(words []string, width int) bool {
-	cells := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !onlyCells(word) }), "")
-	return width > 1 && len(cells) >= width && strings.ContainsAny(cells, "EMBemb*.")
-}
-
-var sizeInTitle = regexp.MustCompile(`\d [xX] \d`)
-
-// isRowWithAWord reports whether l has as many parts as a row has cells, and half
-// of them are cells, as in "E,NaN,M". "Game 1" and "4 x 4 board" are still titles.
-func isRowWithAWord(l line, width int) bool {
-	parts := strings.FieldsFunc(l.text, func(r rune) bool { return r != ' ' && isSeparator(r) })
-	parts = slices.DeleteFunc(parts, isBlank)
-	if len(parts) == 1 && !sizeInTitle.MatchString(l.text) {
-		parts = l.words()
-	}
-	cells := 0
-	for _, part := range parts {
-		if part = strings.TrimSpace(part); len(part) == 1 && isCellLike(rune(part[0])) {
-			cells++
-		}
-	}
-	return len(parts) == width && cells >= 2 && 2*cells >= width
-}
-
-// foreignLetters counts the different letters in word that no notation uses.
-func foreignLetters(word string) int {
-	seen := map[rune]bool{}
-	for _, r := range word {
-		if unicode.IsLetter(r) && !isCellLike(r) {
-			seen[unicode.ToLower(r)] = true
-		}
-	}
-	return len(seen)
-}
-
-func isCapitalised(word string) bool {
-	first, size := utf8.DecodeRuneInString(word)
-	return unicode.IsUpper(first) && !strings.ContainsFunc(word[size:], unicode.IsUpper)
-}
-
-// isCellLike reports whether r is a digit or a cell of any notation.
-func isCellLike(r rune) bool {
-	return strings.ContainsRune("EMBFHXembfhx?*.0123456789", r)
+	return false
 }

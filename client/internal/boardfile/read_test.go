@@ -17,13 +17,39 @@ func flat(boards ...[]string) string {
 	return strings.Join(parts, "|")
 }
 
-func mustRead(t *testing.T, text string, format Format) *File {
-	t.Helper()
+// readLayouts returns the layout of each of a file's fields.
+func readLayouts(text string, format Format) ([][]string, error) {
 	file, err := Read(strings.NewReader(text), format)
 	if err != nil {
-		t.Fatalf("Read(%.200q): %v", text, err)
+		return nil, err
 	}
-	return file
+	var layouts [][]string
+	for _, f := range file.fields {
+		layout, err := f.layout()
+		if err != nil {
+			return nil, err
+		}
+		layouts = append(layouts, layout)
+	}
+	return layouts, nil
+}
+
+// mustRead returns a file's layouts on one line.
+func mustRead(t *testing.T, text string, format Format) string {
+	t.Helper()
+	layouts, err := readLayouts(text, format)
+	if err != nil {
+		t.Fatalf("reading %.200q: %v", text, err)
+	}
+	return flat(layouts...)
+}
+
+func convert(text string, format Format) (string, error) {
+	file, err := Read(strings.NewReader(text), Auto)
+	if err != nil {
+		return "", err
+	}
+	return file.Convert(format)
 }
 
 func TestRead(t *testing.T) {
@@ -64,10 +90,54 @@ func TestRead(t *testing.T) {
 		{"exercism of one column", `[" ", "*"]`, "E/M"},
 		{"mbf", "\x03\x02\x00\x01\x02\x00", "EEM/EEE"},
 		{"mbf without mines", "\x01\x02\x00\x00", "E/E"},
-		{"Windows-1252", "[[\x93E\x94,\xa0\x93M\x94]]", "EM"},
+		{"title in Windows-1252", "Caf\xe9 noir\nEM\n", "EM"},
+		{"full-width letters", "ＥＭ\nEE\n", "EM/EE"},
+		{"comments as wide as a row", "# mine\n#note\nEEMEE\n", "EEMEE"},
+		{"title that is shaped like a row, above a size", "Easy\n1 4\nEEME\n", "EEME"},
+		{"short title", "Q1\n01*1\n", "EEME"},
+
+		{"count of cases", "2\n1 3\n..*\n2 1\n*\n.\n", "EEM|M/E"},
+		{"count of one case", "1\n1 1\n*\n", "M"},
+		{"count of squares", "3\n\n1\n*\n\n2\n.*\n..\n\n1\n.\n", "M|EM/EE|E"},
+		{"count of matrices", "2\n2 2\n0 1\n0 0\n1 3\n1 0 0\n", "EM/EE|MEE"},
+		{"side", "3\n*..\n...\n..*\n", "MEE/EEE/EEM"},
+		{"side of one", "1\n.\n", "E"},
+		{"side of a matrix", "2\n10\n01\n", "ME/EM"},
+		{"sides up to a 0", "2\n*.\n..\n1\n*\n0\n", "ME/EE|M"},
+		{"solution of one column", "1\n*\n1\n", "E/M/E"},
+		{"solution that starts like a side", "111\n1*1\n111\n", "EEE/EME/EEE"},
+
+		{"matrix", "0,1,0\n1,0,0\n", "EME/MEE"},
+		{"matrix run together", "110\n001\n", "MME/EEM"},
+		{"matrix of two columns", "1 1\n0 1\n", "MM/EM"},
+		{"matrix of two columns with a size", "3 2\n0 1\n0 0\n1 0\n", "EM/EE/ME"},
+		{"matrix of one column", "1\n0\n1\n", "M/E/M"},
+		{"matrix with remarks", "# a test\n0 1 0 # top\n#\n1 0 0\n", "EME/MEE"},
+		{"matrix of truth values", "Mines\nFALSE;TRUE;FALSE\ntrue;false;False\n", "EME/MEE"},
+		{"matrix of floats", "0.0,1.0\n1.000e+00,0E+00\n", "EM/ME"},
+		{"matrix with nines", "0 1 9\n0 1 1\n", "EEM/EEE"},
+		{"matrix with nines that starts like a size", "2 2\n9 9\n2 2\n", "EE/MM/EE"},
+		{"matrix in JSON", "[[0,1],[0,0]]", "EM/EE"},
+		{"matrix in Java", "boolean[][] mines = {{false, true}, {true, false}};", "EM/ME"},
+		{"NumPy's letters", "[['E' 'M']\n ['E' 'E']]", "EM/EE"},
+		{"NumPy's truth values", "[[False  True]\n [ True False]]", "EM/ME"},
+		{"NumPy's floats", "[[0. 1.]\n [0. 0.]]", "EM/EE"},
+		{"NumPy's repr", "array([['E', 'M'],\n       ['E', 'E']], dtype='<U1')", "EM/EE"},
+		{"leetcode with its output", "Example 1:\nInput: board = [[\"E\",\"M\"]], click = [0,1]\nOutput: [[\"E\",\"X\"]]\nExplanation: a mine", "EM"},
+		{"leetcode's older examples", "Input:\n[['E', 'M']]\nClick : [0,0]\nOutput:\n[['1', 'M']]\n", "EM"},
+
+		{"link", "https://example.com/play?b=43&m=g20\n", "MEEE/EEEE/MEEE"},
+		{"link after a #", "#b=21&m=8", "EM"},
+		{"link with other parameters", "https://example.com/#/edit?x=1&m=8&lang=en-GB&b=21&y=2", "EM"},
+		{"link in a sentence", "Hard one!\nTry [this](https://example.com/?b=21&m=8).\n", "EM"},
+		{"link with a padded height", "b=1001&m=g1", "MEEEEEEEEM"},
+		{"link taller than wide", "b=110&m=g1", "M/E/E/E/E/E/E/E/E/M"},
+		{"link that spells true", "b=54&m=true", "MMMEM/MMEMM/MMMME/EMMME"},
+		{"two links", "b=21&m=8\nb=11&m=g\n", "EM|M"},
+		{"link as a title", "From https://example.com/?b=21&m=8\nMEE\n", "MEE"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := flat(mustRead(t, test.text, Auto).Layouts...); got != test.want {
+			if got := mustRead(t, test.text, Auto); got != test.want {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})
@@ -98,7 +168,7 @@ var savedForms = map[string]func(string) string{
 	"byte-order mark":      around("\ufeff", ""),
 	"UTF-16LE":             func(s string) string { return inUTF16("\ufeff"+s, false) },
 	"UTF-16BE":             func(s string) string { return inUTF16("\ufeff"+s, true) },
-	"UTF-16 with no mark":  func(s string) string { return inUTF16(s, false) },
+	"colours":              func(s string) string { return "\x1b[1;32m" + strings.ReplaceAll(s, "\n", "\x1b[m\n") },
 	"no last newline":      func(s string) string { return strings.TrimSuffix(s, "\n") },
 	"blank lines":          func(s string) string { return "\n \n" + strings.ReplaceAll(s, "\n", "\n\n") },
 	"indentation":          func(s string) string { return "\t " + strings.ReplaceAll(s, "\n", "\n\t ") },
@@ -115,39 +185,42 @@ var savedForms = map[string]func(string) string{
 }
 
 func TestReadSavedForms(t *testing.T) {
-	const board, position = "EEMEE/EEEEM", "B1FEE/B1EEE"
+	const board = "EEMEE/EEEEM"
 	clean := map[Format]string{
 		Layout:   "E E M E E\nE E E E M\n",
 		LeetCode: "board = [[\"E\",\"E\",\"M\",\"E\",\"E\"],\n [\"E\",\"E\",\"E\",\"E\",\"M\"]], click = [1,0]\n",
 		Grid:     " x  1  *  2  1 \n x  1  1  2  * \n",
 		Kata:     "2 5\n..*..\n....*\n0 0\n",
 		Exercism: "[\n\"  *  \",\n\"    *\"\n]\n",
+		Matrix:   "0,0,1,0,0\n0,0,0,0,1\n",
+		Link:     "https://example.com/?b=52&m=41\n",
 	}
 	for name, save := range savedForms {
 		t.Run(name, func(t *testing.T) {
 			for format, text := range clean {
 				for _, told := range []Format{Auto, format} {
-					if got := flat(mustRead(t, save(text), told).Layouts...); got != board {
+					if got := mustRead(t, save(text), told); got != board {
 						t.Errorf("%s read as %s: got %s, want %s", format, told, got, board)
 					}
 				}
-			}
-			got, err := ReadPosition(strings.NewReader(save("5x2x2\n01FHH\n01HHH\n")), Auto)
-			if err != nil || flat(got.Board) != position || *got.Mines != 2 {
-				t.Errorf("mine: got %+v, %v; want %s with 2 mines", got, err, position)
 			}
 		})
 	}
 }
 
 func TestTitlesAreSkippedWithANote(t *testing.T) {
-	for _, title := range []string{"Game 1", "Example", "board", "EXPERT", "3x3, 2 mines", "My 1 x 5 board", "* My board *", "Board [easy]", "Поле", "Q3"} {
-		file := mustRead(t, title+"\nEEMEE\n", Auto)
-		want := &File{
-			Layouts: [][]string{{"EEMEE"}},
-			Notes:   []string{`skipped line 1 as a title or remark: "` + title + `"`},
+	titles := []string{
+		"Game 1", "Example", "board", "EXPERT", "3x3, 2 mines", "My 1 x 5 board", "* My board *", "Board [easy]", "Поле", "Q3", "A true story", "Empty one",
+	}
+	for _, title := range titles {
+		file, err := Read(strings.NewReader(title+"\nEEMEE\n"), Auto)
+		if err != nil {
+			t.Fatalf("title %q: %v", title, err)
 		}
-		if diff := cmp.Diff(want, file); diff != "" {
+		if layout, err := file.Layout(); err != nil || flat(layout) != "EEMEE" {
+			t.Errorf("title %q: got %v, %v", title, layout, err)
+		}
+		if diff := cmp.Diff([]string{`skipped line 1 as a title or remark: "` + title + `"`}, file.Notes()); diff != "" {
 			t.Errorf("title %q (-want +got):\n%s", title, diff)
 		}
 	}
@@ -156,14 +229,14 @@ func TestTitlesAreSkippedWithANote(t *testing.T) {
 func TestReadRefuses(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{"", "the file is empty"},
-		{"# nothing\n", "line 1, column 1: the board is empty"},
-		{"Dear diary\n", "line 1, column 1: there is no board here"},
+		{"# nothing\n", `line 1, column 3: no line is a row of cells, and "nothing" is in no format`},
+		{"Dear diary\n", `line 1, column 1: no line is a row of cells, and "Dear diary" is in no format`},
 		{"EEQEE\nEEMEE\n", "line 1, column 3: 'Q' is not a cell of the layout format"},
 		{"EQZEE\nEEMEE\n", "line 1, column 2: 'Q' is not a cell"},
 		{"EEMEE top row\nEEEEE\n", "line 1, column 7: 't' is not a cell"},
 		{"OOMOO\nEEMEE\n", "line 1, column 1: 'O' is not a cell"},
 		{"Q\nE\nM\n", "line 1, column 1: 'Q' is not a cell"},
-		{"-*-\n***\n", "line 1, column 1: '-' is not a cell"},
+		{"-*-\n***\n", "line 1, column 1: '-' belongs to a position, which only hint reads"},
 		{"EEM\n\u00a0EÉE\n", "line 2, column 3: 'É' is not a cell"},
 		{"EEM\nE\x1bE\n", `line 2, column 2: '\x1b' is not a cell`},
 		{"..*\n.e.\n", "line 2, column 2: 'e' is not a cell of the kata format"},
@@ -175,47 +248,80 @@ func TestReadRefuses(t *testing.T) {
 		{"x,NaN,x\nx,x,x\n", "line 1, column 3: 'N' is not a cell"},
 		{"x,about 1,*\nx,1,1\n", "line 1, column 3: 'a' is not a cell"},
 		{"E E mine E\nE E E E\n", "line 1, column 6: 'i' is not a cell"},
-		{"...\n###\n..*\n", "line 2, column 1: '#' starts a comment, but this line looks like a row"},
+		{"...\n###\n..*\n", "line 2, column 1: '#' belongs to a position, which only hint reads"},
 		{"* *\n   \n* *\n", "line 1, column 1: it is unclear whether the gaps are cells"},
 		{"   \n * \n", "line 2, column 1: it is unclear whether the gaps are cells"},
 		{" * \n   ", "line 1, column 1: it is unclear whether the gaps are cells"},
-		{`["` + strings.Repeat("*", 10_001) + `"]`, "line 1, column 1: the board is 1 x 10001"},
-		{strings.Repeat("[]", 1_000_000) + "x", "line 1, column 1: the board is 1 x 2000001"}, // in linear time
+		{`["` + strings.Repeat("*", 10_001) + `"]`, "line 1, column 3: a side may be at most 10000 cells"},
+		{strings.Repeat("[]", 1_000_000) + "x", "the board is empty"},
 		{"B1x\nB1E\n", "line 1, column 3: 'x' is an exploded mine"},
 		{`[["X"]]`, "line 1, column 4: 'X' is an exploded mine"},
 		{"EEM\nE2E\n", "line 2, column 2: '2' disagrees with the mines around it, which number 1"},
 		{" x  * \n", "line 1, column 2: 'x' disagrees with the mines around it, which number 1"},
-		{"[[0,1],[0,0]]", "line 1, column 5: '1' disagrees with the mines around it, which number 0"},
-		{"EFM\n", "line 1, column 2: 'F' does not say whether a mine lies under it"},
-		{"2x1x1\n1H\n", "line 2, column 1: the mine format does not say where the mines are"},
-		{"...\n#..\n...\n", "line 2, column 1: '#' starts a comment, but this line looks like a row"},
-		{"..#\n..#\n", "line 1, column 3: '#' is not a cell"},
+		{"EFM\n", "line 1, column 2: 'F' belongs to a position, which only hint reads"},
+		{"2x1x1\n1H\n", "line 2, column 2: 'H' belongs to a position, which only hint reads"},
+		{"...\n#..\n...\n", "line 2, column 1: '#' belongs to a position, which only hint reads"},
+		{"..#\n..#\n", "line 1, column 3: '#' belongs to a position, which only hint reads"},
 		{"*  \n  *\n", "line 2, column 1: it is unclear whether the gaps are cells"},
 		{"3 2\n*.\n..\n", "line 1, column 1: this line promises 3 x 2 cells (rows x columns), but 2 x 2 follow"},
 		{"1 2\n*.\n..\n", "line 3, column 1: the field above has all the rows"},
-		{"1 2\n*.\n0 0\n..\n", `line 4, column 1: nothing may follow the closing "0 0"`},
+		{"1 2\n*.\n0 0\n..\n", "line 4, column 1: nothing may follow the closing size of 0"},
 		{"Field #1:\n*1\nField #2:\n", "line 3, column 1: the board is empty"},
 		{"[]", "line 1, column 1: the board is empty"},
 		{`[""]`, "line 1, column 1: the board is empty"},
-		{`[["E"],[]]`, "line 1, column 8: this row is empty"},
-		{`[["E","M"]`, "line 1, column 11: expected ',' or ']', but found the end of the file"},
-		{`[["E" "M"]]`, `line 1, column 7: expected ',' or ']', but found '"'`},
-		{`[["E",,"M"]]`, "line 1, column 7: expected a cell, but found ','"},
-		{`[["EM"]]`, "line 1, column 3: a cell is one character, and this one has 2"},
+		{`[["E"],[]]`, "line 1, column 8: this row is 0 wide"},
+		{`[["E","M"]`, "line 1, column 1: this bracket is never closed"},
+		{`[["E",,"M"]]`, "line 1, column 7: the cell or row before this comma is missing"},
+		{`[["EM"]]`, `line 1, column 4: a cell is one character, and "EM" is not`},
 		{`[["E]]`, "line 1, column 3: this quote is never closed"},
 		{`["E","M"]`, "line 1, column 1: it is unclear whether this is one row or one column"},
-		{`[["E"]], [["M"]]`, "line 1, column 10: expected nothing after the board"},
-		{`"EM", ["EE"]`, "line 1, column 1: only a name"},
+		{`[["E"]], [["M"]]`, "line 1, column 8: only a click and its output may follow"},
+		{`"EM", ["EE"]`, "line 1, column 7: '[' is not a cell"},
 		{"EEM\n[\"EEE\"]", "line 1, column 1: this line looks like a row, but lies outside the board"},
 		{"```\nEM\n```\nEE\n", "line 4, column 1: this line looks like a row, but lies outside the board"},
 		{"```\nEM\n```\n```\nEE\n```\n", "line 4, column 1: a second Markdown block"},
-		{strings.Repeat("E", 10_001), "line 1, column 1: the board is 1 x 10001, and a side may be at most 10000"},
+		{strings.Repeat("E", 10_001), "line 1, column 1: a side may be at most 10000 cells"},
 		{"\x03\x02\x00\x02\x02\x00", "the file has 2 mines and needs 8 bytes, but it has 6"},
 		{"\x03\x02\x00\x01\x00\x02", "byte 4 puts a mine at 2,0, off the 2 x 3 board"},
 		{"\x03\x02\x00\x02\x01\x00\x01\x00", "byte 6 puts a second mine at 0,1"},
 		{"\x00\x02\x00\x00", "the board is empty"},
+		{strings.Repeat("E\n", 10_001), "line 10001, column 1: a side may be at most 10000 cells"},
+
+		{"Mqwe\nEEEE\nEMEE\n", "line 1, column 2: 'q' is not a cell"},
+		{"asd*\n....\n.*..\n", "line 1, column 1: 'a' is not a cell"},
+		{"EEQEEE\nEEMEE\n", "line 1, column 3: 'Q' is not a cell"},
+		{"OOOOO\nEEMEE\n", "line 1, column 1: 'O' is not a cell"},
+		{"My board\nEqzE\nEEME\n", "line 2, column 2: 'q' is not a cell"},
+		{"*..\n# o #\n...\n", "line 2, column 3: 'o' is not a cell"},
+		{"#_#\n*..\n", "line 1, column 2: '_' is not a cell"},
+		{"E,E,M\n#,-,#\n", "line 2, column 1: '#' is not a cell"},
+		{"....\n#qz.\n", "line 2, column 2: 'q' is not a cell"},
+		{"0,1,0\n#N/A,0,1\n", "line 2, column 2: 'N' is not a cell"},
+
+		{"3\n1 1\n*\n1 1\n.\n", "line 1, column 1: this line promises 3 cases, but the file has 2"},
+		{"2\n*.\n..\nx.\n.x\n", "line 4, column 1: the field above has all the rows"},
+		{"2\n*..\n...\n", "line 1, column 1: this line promises 2 x 2 cells (rows x columns), but 2 x 3 follow"},
+		{"0 1 2\n0 1 9\n", "line 1, column 5: '2' disagrees with the mines around it"},
+		{"1 -1\n-1 1\n", "line 1, column 3: -1 may be a mine or a hidden cell"},
+		{"true,false\ntrue,null\n", "line 2, column 6: 'n' is not a cell of the matrix format"},
+		{"[[0 0 ... 0]]", `line 1, column 7: a cell is one character, and "..." is not`},
+		{"[[[0]]]", "line 1, column 3: '[' is not a cell"},
+		{`["0","1"]`, "it is unclear whether this is one row or one column"},
+		{"Input: [[0,1]]\nOutput: 1\nInput: [[1,0]]\n", "line 1, column 15: only a click and its output may follow"},
+		{"||:one:||||:bomb:||\n", `line 1, column 1: no line is a row of cells, and "||:one:||||:bomb:||" is in no format`},
+		{"💣⬜\n⬜⬜\n", "line 1, column 1: '💣' is not a cell"},
+
+		{"b=4&m=0", "the link's b=4 is not 1, 2, 3, or a width and a height"},
+		{"b=9999999999&m=0", "a width and a height from 1 to 10000"},
+		{"b=1&m=00", "the link's 9 x 9 board needs 17 characters after m=, but it has 2"},
+		{"b=21&m=w", "the link has 'w' after m="},
+		{"b=21&m=9", "the link has a mine past the end of its 1 x 2 board"},
+
+		{"[[\x93E\x94,\xa0\x93M\x94]]", "save it as UTF-8"},
+		{"\x85\n..*\n", "save it as UTF-8"},
+		{inUTF16("EM\n", false), "must be saved as UTF-8"},
 	} {
-		file, err := Read(strings.NewReader(test.text), Auto)
+		file, err := readLayouts(test.text, Auto)
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("Read(%.40q) = %v, %v; want an error with %q", test.text, file, err, test.want)
 		}
@@ -234,35 +340,14 @@ func TestFormatOverridesContent(t *testing.T) {
 		{LeetCode, "EEM\n", "the leetcode format is a list in brackets"},
 		{Mine, "HH\n", "the mine format starts with WIDTHxHEIGHTxMINES"},
 		{MBF, "EM\n", "inside the header"},
-		{Layout, "\x01\x01\x00\x00", "the file is not text"},
+		{Layout, "\x01\x01\x00\x00", "the file is binary, or text that must be saved as UTF-8; it reads as mbf"},
+		{Link, "EM\n", "the link format is b=SIZE&m=DATA"},
+		{Matrix, "0*\n", "'*' is not a cell of the matrix format"},
+		{Kata, "0 1\n", "'1' disagrees"},
 	} {
-		_, err := Read(strings.NewReader(test.text), test.format)
+		_, err := readLayouts(test.text, test.format)
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("Read(%q, %s) = %v; want an error with %q", test.text, test.format, err, test.want)
-		}
-	}
-}
-
-func TestReadPosition(t *testing.T) {
-	for _, test := range []struct {
-		text, board string
-		mines       *int
-	}{
-		{"3x2x1\n01F\n01H\n", "B1F/B1E", new(1)},
-		{"B1F\nB1?\n", "B1F/B1?", nil},
-		{"EEE\n", "EEE", nil},
-		{"B1M\nB1E\n", "B1E/B1E", new(1)},
-		{"2M\nEE\n", "2E/EE", nil}, // the 2 tells of a mine that is not shown
-		{"1*\n11\n", "EE/EE", new(1)},
-		{"\x02\x01\x00\x01\x01\x00", "EE", new(1)},
-	} {
-		got, err := ReadPosition(strings.NewReader(test.text), Auto)
-		if err != nil {
-			t.Fatalf("ReadPosition(%q): %v", test.text, err)
-		}
-		want := &Position{Board: strings.Split(test.board, "/"), Mines: test.mines}
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Errorf("ReadPosition(%q) (-want +got):\n%s", test.text, diff)
 		}
 	}
 }

@@ -1,10 +1,10 @@
 package boardfile
 
 import (
-	"bytes"
 	"flag"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-var writable = []Format{Layout, LeetCode, Grid, Kata, Exercism, MBF}
+var textFormats = []Format{Layout, LeetCode, Grid, Kata, Exercism, Link}
 
 func TestMain(m *testing.M) {
 	// A fixed seed makes runs repeat; -rapid.seed on the command line still wins.
@@ -23,12 +23,10 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestEncode(t *testing.T) {
-	one := &File{Layouts: [][]string{{"EEM", "B1E"}}}
-	series := &File{Layouts: [][]string{{"ME"}}, Numbered: true}
-	two := &File{Layouts: [][]string{{"ME"}, {"E"}}, Numbered: true}
+func TestConvert(t *testing.T) {
+	const one, series, two = "EEM\nB1E\n", "1 2\n*.\n0 0\n", "2\n1 2\n*.\n1 1\n.\n"
 	for _, test := range []struct {
-		file   *File
+		text   string
 		format Format
 		want   string
 	}{
@@ -38,22 +36,38 @@ func TestEncode(t *testing.T) {
 		{one, Kata, "01*\n011\n"},
 		{one, Exercism, "[\n  \" 1*\",\n  \" 11\"\n]\n"},
 		{one, MBF, "\x03\x02\x00\x01\x02\x00"},
+		{one, Link, linkPage + "?b=32&m=40\n"},
 		{series, Kata, "Field #1:\n*1\n"},
 		{series, Layout, "ME\n"},
 		{two, Kata, "Field #1:\n*1\n\nField #2:\n0\n"},
 	} {
-		if got, err := test.file.Encode(test.format); err != nil || string(got) != test.want {
-			t.Errorf("%v as %s = %q, %v; want %q", test.file, test.format, got, err, test.want)
+		if got, err := convert(test.text, test.format); err != nil || got != test.want {
+			t.Errorf("%q as %s = %q, %v; want %q", test.text, test.format, got, err, test.want)
+		}
+	}
+}
+
+func TestLinkSizes(t *testing.T) {
+	for _, test := range []struct {
+		cols, rows int
+		want       string
+	}{
+		{9, 9, "1"}, {16, 16, "2"}, {30, 16, "3"}, {16, 30, "1630"}, {12, 5, "1205"}, {5, 12, "512"}, {100, 7, "100007"}, {5, 100, "05100"},
+	} {
+		layout := slices.Repeat([]string{strings.Repeat("E", test.cols-1) + "M"}, test.rows)
+		link, err := Encode(layout, Link)
+		if err != nil || !strings.Contains(link, "?b="+test.want+"&") {
+			t.Errorf("%d wide and %d high: got %q, %v; want b=%s", test.cols, test.rows, link, err, test.want)
+		}
+		if got := mustRead(t, link, Auto); got != flat(layout) {
+			t.Errorf("%s read back as %s", link, got)
 		}
 	}
 }
 
 func TestMBFRefusesWhatItCannotHold(t *testing.T) {
-	for want, file := range map[string]*File{
-		"sides up to 255": {Layouts: [][]string{{strings.Repeat("E", 256)}}},
-		"holds one board": {Layouts: [][]string{{"E"}, {"M"}}},
-	} {
-		if _, err := file.Encode(MBF); err == nil || !strings.Contains(err.Error(), want) {
+	for text, want := range map[string]string{strings.Repeat("E", 256): "sides up to 255", "1 1\n.\n1 1\n*\n": "holds one board"} {
+		if _, err := convert(text, MBF); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
@@ -76,81 +90,77 @@ func drawLayout(t *rapid.T) []string {
 	return cutRows(cells, cols)
 }
 
-// kept returns what a format preserves of the layouts.
-func kept(format Format, layouts [][]string) string {
-	if format == Layout || format == LeetCode {
-		return flat(layouts...)
+// checkReadsBack writes the layouts in each text format, saves the text, and reads it again.
+func checkReadsBack(t rapid.TB, layouts [][]string, save func(string) string) {
+	var file File
+	for _, layout := range layouts {
+		cells := []byte(strings.Join(layout, ""))
+		file.fields = append(file.fields, &field{cells: cells, rows: []row{{width: len(layout[0])}}, notation: layoutNotation})
 	}
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("B12345678", r) {
-			return 'E'
+	for _, format := range textFormats {
+		want := flat(layouts...)
+		if format != Layout && format != LeetCode {
+			want = flat(hide([]string{want}, openCells))
 		}
-		return r
-	}, flat(layouts...))
+		text, err := file.Convert(format)
+		if err != nil {
+			t.Fatalf("writing %v as %s: %v", layouts, format, err)
+		}
+		back, err := readLayouts(save(text), Auto)
+		if err != nil || flat(back...) != want {
+			t.Fatalf("%s %q read back as %s, %v; want %s", format, save(text), flat(back...), err, want)
+		}
+	}
 }
+
+func unchanged(text string) string { return text }
 
 func TestWrittenFilesReadBack(t *testing.T) {
 	forms := slices.Sorted(maps.Keys(savedForms))
 	rapid.Check(t, func(t *rapid.T) {
 		layouts := rapid.SliceOfN(rapid.Custom(drawLayout), 1, 2).Draw(t, "layouts")
-		save := savedForms[rapid.SampledFrom(forms).Draw(t, "saved form")]
-		for _, format := range writable {
-			file := &File{Layouts: layouts}
-			if format == MBF {
-				file.Layouts = layouts[:1]
-			}
-			data, err := file.Encode(format)
+		checkReadsBack(t, layouts, unchanged)
+		checkReadsBack(t, layouts, savedForms[rapid.SampledFrom(forms).Draw(t, "saved form")])
+
+		mbf, err := Encode(layouts[0], MBF)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if back, err := readLayouts(mbf, Auto); err != nil || flat(back...) != flat(hide(layouts[0], openCells)) {
+			t.Fatalf("mbf %q read back as %v, %v", mbf, back, err)
+		}
+	})
+}
+
+// Wrong characters must never cost a row or a column in silence.
+func TestTyposAreRefused(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		layout := drawLayout(t)
+		typo := rapid.SampledFrom([]byte("QoWl-_+@#")).Draw(t, "typo")
+		for _, format := range []Format{Layout, LeetCode, Grid, Kata, Exercism} {
+			text, err := Encode(layout, format)
 			if err != nil {
 				t.Fatal(err)
 			}
-			texts := []string{string(data)}
-			if format != MBF {
-				texts = append(texts, save(string(data)))
+			places := cellPattern.FindAllStringIndex(text, -1)
+			if len(places) == 0 {
+				continue
 			}
-			for _, text := range texts {
-				back, err := Read(strings.NewReader(text), Auto)
-				if err != nil {
-					t.Fatalf("%s %q: %v", format, text, err)
-				}
-				if got, want := flat(back.Layouts...), kept(format, file.Layouts); got != want {
-					t.Fatalf("%s %q read back as %s, want %s", format, text, got, want)
-				}
+			data := []byte(text)
+			data[rapid.SampledFrom(places).Draw(t, "place")[0]] = typo
+			if got, err := readLayouts(string(data), Auto); err == nil {
+				t.Fatalf("%q was read as %v", data, got)
 			}
 		}
 	})
 }
 
-// One wrong character must never cost a row or a column in silence.
-func TestATypoIsRefused(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		file := &File{Layouts: [][]string{drawLayout(t)}}
-		typo := rapid.SampledFrom([]byte("QoWl9-_+@")).Draw(t, "typo")
-		for _, format := range []Format{Layout, LeetCode, Grid, Kata, Exercism} {
-			data, err := file.Encode(format)
-			if err != nil {
-				t.Fatal(err)
-			}
-			var cells []int
-			for i, c := range data {
-				if isCellLike(rune(c)) {
-					cells = append(cells, i)
-				}
-			}
-			if len(cells) == 0 {
-				continue
-			}
-			data[rapid.SampledFrom(cells).Draw(t, "place")] = typo
-			if got, err := Read(bytes.NewReader(data), Auto); err == nil {
-				t.Fatalf("%q was read as %v", data, got.Layouts)
-			}
-		}
-	})
-}
+var cellPattern = regexp.MustCompile(`[\w*]`)
 
 // BenchmarkReadIsLinear reports the time per cell at 2000 x 2000 over that at
 // 500 x 500. Linear reading gives about 1, and quadratic reading 16.
 func BenchmarkReadIsLinear(b *testing.B) {
-	for _, format := range []Format{Layout, LeetCode, Grid, Kata, Exercism} {
+	for _, format := range textFormats {
 		b.Run(string(format), func(b *testing.B) {
 			smallFile, largeFile := randomFile(b, 500, format), randomFile(b, 2000, format)
 			var small, large time.Duration
@@ -166,22 +176,22 @@ func BenchmarkReadIsLinear(b *testing.B) {
 	}
 }
 
-func randomFile(b *testing.B, side int, format Format) []byte {
+func randomFile(b *testing.B, side int, format Format) string {
 	random := rand.New(rand.NewPCG(1, 2))
 	cells := make([]byte, side*side)
 	for i := range cells {
 		cells[i] = "MEEEE"[random.IntN(5)]
 	}
-	data, err := (&File{Layouts: [][]string{cutRows(cells, side)}}).Encode(format)
+	data, err := Encode(cutRows(cells, side), format)
 	if err != nil {
 		b.Fatal(err)
 	}
 	return data
 }
 
-func timeRead(b *testing.B, data []byte) time.Duration {
+func timeRead(b *testing.B, data string) time.Duration {
 	start := time.Now()
-	if _, err := Read(bytes.NewReader(data), Auto); err != nil {
+	if _, err := readLayouts(data, Auto); err != nil {
 		b.Fatal(err)
 	}
 	return time.Since(start)
