@@ -18,7 +18,7 @@ type stack struct {
 
 func (g *grid) stackAt(i int) stack {
 	ones, twos := add(g.blocks[i-g.stride].mine, g.blocks[i].mine, g.blocks[i+g.stride].mine)
-	return stack{ones, twos}
+	return stack{ones: ones, twos: twos}
 }
 
 // countMines counts the mines on and around each cell of a block, from its stack
@@ -26,5 +26,5 @@ func (g *grid) stackAt(i int) stack {
 func countMines(left, here, right stack) counts {
 	ones, carry := add(here.ones<<1|left.ones>>63, here.ones, here.ones>>1|right.ones<<63)
 	twos, fours := add(here.twos<<1|left.twos>>63, here.twos, here.twos>>1|right.twos<<63)
-	return counts{ones, twos ^ carry, fours ^ twos&carry, fours & twos & carry}
+	return counts{ones: ones, twos: twos ^ carry, fours: fours ^ twos&carry, eights: fours & twos & carry}
 }

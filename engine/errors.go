@@ -21,7 +21,7 @@ func (e *FieldError) Error() string { return e.Field + ": " + e.Problem }
 
 func checkRange(field string, value, lowest, highest int) error {
 	if value < lowest || value > highest {
-		return &FieldError{field, fmt.Sprintf("%d is not in the range %d to %d", value, lowest, highest)}
+		return &FieldError{Field: field, Problem: fmt.Sprintf("%d is not in the range %d to %d", value, lowest, highest)}
 	}
 	return nil
 }

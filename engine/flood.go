@@ -12,6 +12,7 @@ const bandSize = 64
 // many cells opened, and the smallest rectangle around them.
 //
 // It spreads over the blanks alone, and opens the numbers around them once, at the end.
+// A seed is a blank that it has reached and not yet opened.
 func (g *grid) flood(targets Rect) (opened int, area Rect) {
 	var blanks Rect
 	for c := range targets.cells {
@@ -36,14 +37,13 @@ func (g *grid) flood(targets Rect) (opened int, area Rect) {
 // start, and leaves them in the reached plane. It returns a rectangle of whole
 // blocks around them. Every visit to a block opens a cell, so the time is linear in
 // the blanks whatever their shape.
-//
-// Its work list holds the bands that have seeds.
 func (g *grid) spread(start int, cell uint64) Rect {
 	g.blocks[start].reached |= cell
 	g.seeded[start/bandSize] = 1 << (start % bandSize)
-	first, last, left, right := start, start, g.stride, 0
-	reach := g.stride/bandSize + 1 // in bands, from a block to its neighbours
-	work := append(make([]int, 0, 32), start/bandSize)
+	first, last := start, start                        // the lowest and highest index visited
+	left, right := g.stride, 0                         // and the same for the place within a row
+	reach := g.stride/bandSize + 1                     // in bands, from a block to its neighbours
+	work := append(make([]int, 0, 32), start/bandSize) // the bands that may have seeds
 	for len(work) > 0 {
 		band := work[len(work)-1]
 		work = work[:len(work)-1]

@@ -3,9 +3,9 @@ package engine
 import "math/bits"
 
 // openHalo opens the unflagged cells that touch a reached blank, and clears the
-// reached plane, all of which lies in blanks. It returns how many cells the flood
-// opened, the blanks included, and the smallest rectangle around them. Its time is
-// that of one pass over blanks, a small part of what the rectangle's text takes.
+// reached plane, all of which lies in blanks. If any blank was reached, it returns
+// how many cells the flood opened, the blanks included, and the smallest rectangle
+// around them. Its one pass takes a small part of the time of that rectangle's text.
 func (g *grid) openHalo(blanks Rect) (opened int, area Rect) {
 	halo := g.grow(blanks)
 	firstCol := halo.Col &^ (blockWidth - 1)

@@ -17,7 +17,8 @@ func FromLayout(rows []string) (*Game, error) {
 	g := &Game{grid: newGrid(spec.Rows, spec.Cols), spec: spec, dealt: true}
 	for row, text := range rows {
 		for col := range len(text) {
-			switch b, bit := g.locate(Cell{row, col}); layoutKinds[text[col]] {
+			b, bit := g.locate(Cell{row, col})
+			switch layoutKinds[text[col]] {
 			case hiddenSafe:
 				g.safeCellsLeft++
 			case hiddenMine:
@@ -56,20 +57,20 @@ var layoutKinds = func() (kinds [256]layoutKind) {
 
 func checkShape(rows []string) error {
 	if len(rows) < 1 || len(rows) > MaxSide {
-		return &FieldError{"layout", fmt.Sprintf("has %d rows; 1 to %d are allowed", len(rows), MaxSide)}
+		return badLayout(fmt.Sprintf("has %d rows; 1 to %d are allowed", len(rows), MaxSide))
 	}
 	for row, text := range rows {
 		for col := range len(text) {
 			if layoutKinds[text[col]] == notACell {
 				found, _ := utf8.DecodeRuneInString(text[col:])
-				return &FieldError{"layout", fmt.Sprintf("row %d, column %d is %+q; a cell is one of E . M * B 1-8", row, col, found)}
+				return badLayout(fmt.Sprintf("row %d, column %d is %+q; a cell is one of E . M * B 1-8", row, col, found))
 			}
 		}
 		if len(text) < 1 || len(text) > MaxSide {
-			return &FieldError{"layout", fmt.Sprintf("row %d has %d cells; 1 to %d are allowed", row, len(text), MaxSide)}
+			return badLayout(fmt.Sprintf("row %d has %d cells; 1 to %d are allowed", row, len(text), MaxSide))
 		}
 		if len(text) != len(rows[0]) {
-			return &FieldError{"layout", fmt.Sprintf("row %d has %d cells, but row 0 has %d; all must be equally long", row, len(text), len(rows[0]))}
+			return badLayout(fmt.Sprintf("row %d has %d cells, but row 0 has %d; all must be equally long", row, len(text), len(rows[0])))
 		}
 	}
 	return nil
@@ -79,9 +80,11 @@ func (g *Game) checkOpenCells(rows []string) error {
 	for row, want := range g.Solution() {
 		for col, found := range []byte(rows[row]) {
 			if found != want[col] && layoutKinds[found] == alreadyOpen {
-				return &FieldError{"layout", fmt.Sprintf("row %d, column %d is %c, but the mines around it make it %c", row, col, found, want[col])}
+				return badLayout(fmt.Sprintf("row %d, column %d is %c, but the mines around it make it %c", row, col, found, want[col]))
 			}
 		}
 	}
 	return nil
 }
+
+func badLayout(problem string) error { return &FieldError{Field: "layout", Problem: problem} }

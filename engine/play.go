@@ -52,7 +52,8 @@ func (g *Game) Play(m Move) (Change, error) {
 }
 
 func (g *Game) reveal(c Cell) Change {
-	switch b, bit := g.locate(c); {
+	b, bit := g.locate(c)
+	switch {
 	case b.open&bit != 0:
 		return Change{Outcome: AlreadyOpen}
 	case b.flag&bit != 0:

@@ -44,7 +44,7 @@ func (s Spec) Validate() error {
 		return err
 	}
 	if s.FirstReveal == FirstRevealOpening && s.Mines > s.mostMinesWithOpening() {
-		return &FieldError{"mines", fmt.Sprintf("%d leave no room for an opening on %d x %d cells; at most %d do",
+		return &FieldError{Field: "mines", Problem: fmt.Sprintf("%d leave no room for an opening on %d x %d cells; at most %d do",
 			s.Mines, s.Rows, s.Cols, s.mostMinesWithOpening())}
 	}
 	return checkRange("first_reveal", int(s.FirstReveal), 0, int(FirstRevealUnprotected))
