@@ -81,6 +81,6 @@ func driven(b *testing.B, name string, batch int, servers ...*servertest.Server)
 	}}
 }
 
-func startNoop(b *testing.B, flags ...string) *servertest.Server {
-	return servertest.StartProgram(b, "server/internal/testkit/loadtest/noop", flags...)
+func startNoop(b *testing.B) *servertest.Server {
+	return servertest.StartProgram(b, "server/internal/testkit/loadtest/noop")
 }
