@@ -14,11 +14,7 @@ import (
 
 // A damaged block fails every scan that crosses its range of keys, though most games in
 // that range may lie in other files. Those are read by looking up one entry at a time.
-// A lookup passes over any file whose Bloom filter rules its key out.
-
-// filterBitsPerKey is twice the usual, because one false positive among a game's
-// entries makes the game unreadable.
-const filterBitsPerKey = 20
+// A lookup passes over any file whose [gameFilter] rules its key out.
 
 // errDamagedFile is the kind of [store.ErrCorrupt] that may not be the game's own.
 var errDamagedFile = fmt.Errorf("%w: it lies in a damaged file", store.ErrCorrupt)

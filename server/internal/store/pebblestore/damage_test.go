@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
@@ -82,6 +83,29 @@ func TestADamagedTableCostsOnlyItsOwnGames(t *testing.T) {
 			wantGames(t, s, total, map[int]int{0: total})
 			check(t, errors.Join(s.Close(), sound.Close()), nil)
 		})
+	}
+}
+
+func TestTheFilterRarelyMistakesAGame(t *testing.T) {
+	const games, length = 2000, 50
+	writer := gameFilter{}.NewWriter(pebble.TableFilter)
+	for i := range games * length {
+		writer.AddKey(logKey(key(i/length), i%length))
+	}
+	filter := writer.Finish(nil)
+	mistaken := map[int]bool{}
+	for i := range 2 * games * length {
+		game := i / length
+		if (gameFilter{}).MayContain(pebble.TableFilter, filter, logKey(key(game), i%length)) != (game < games) {
+			mistaken[game] = true
+			if game < games {
+				t.Fatalf("an entry of game %d is missing", game)
+			}
+		}
+	}
+	t.Logf("%d of %d absent games have a false positive", len(mistaken), games)
+	if len(mistaken) > games/500 {
+		t.Error("that is too many")
 	}
 }
 

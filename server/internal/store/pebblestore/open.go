@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
@@ -140,7 +139,7 @@ func (s *Store) pebbleOptions() *pebble.Options {
 		},
 	}
 	options.TargetFileSizes[0] = int64(memtable / 16)
-	options.Levels[0].FilterPolicy = bloom.FilterPolicy(filterBitsPerKey) // the other levels inherit it
+	options.Levels[0].FilterPolicy = gameFilter{} // the other levels inherit it
 	options.Experimental.CompactionScheduler = scheduler
 	return options
 }
