@@ -85,8 +85,8 @@ func slowestBeside(b *testing.B, work, call func() error) float64 {
 	}
 }
 
-// BenchmarkBesideALongGame reads a game of 50,000 records and one of 500,000, and reports
-// the ratio of their times a record. It then reports the slowest read of a small game while
+// BenchmarkBesideALongGame pages through a game of 50,000 records and one of 500,000, and reports
+// the ratio of their best times a record. It then reports the slowest read of a small game while
 // the longer is read by four callers, and the slowest synced move while one of that length is
 // deleted or swept. The baseline is the slowest of such calls in an idle second.
 func BenchmarkBesideALongGame(b *testing.B) {
@@ -95,14 +95,17 @@ func BenchmarkBesideALongGame(b *testing.B) {
 		s, ctx := open(b), b.Context()
 		shortKey, longKey := addGames(b, s, 1, short), addGames(b, s, 1, long)
 		read := func(key store.Key, length int) error {
-			log, err := store.ReadAll(ctx, s, key)
-			if err == nil && len(log) != length {
-				return fmt.Errorf("read %d of %d entries", len(log), length)
+			for from := 0; from < length; {
+				page, err := s.Read(ctx, key, from)
+				if len(page) == 0 {
+					return fmt.Errorf("nothing from entry %d on: %w", from, err)
+				}
+				from += len(page)
 			}
-			return err
+			return nil
 		}
 		perRecord := func(key store.Key, length int) float64 {
-			var best time.Duration = 1 << 62
+			best := time.Hour
 			for range 3 {
 				began := time.Now()
 				servertest.Must(b, read(key, length))
@@ -150,7 +153,8 @@ func sweep(ctx context.Context, s store.Store, want int) error {
 }
 
 // BenchmarkCopy copies from an embedded store, as migrate-store does, to an empty one of
-// each kind: 1,000 games of 50 records, then one game of 50,000 and one of 500,000.
+// each kind. It reports the records a second of one long game, and their ratio to those of
+// as many records in games of 50.
 func BenchmarkCopy(b *testing.B) {
 	onBothStores(b, func(b *testing.B, open func(*testing.B) store.Store) {
 		rate := func(games, length int) float64 {
@@ -163,9 +167,10 @@ func BenchmarkCopy(b *testing.B) {
 			}
 			return float64(tally.Entries) / time.Since(began).Seconds()
 		}
-		short := rate(1000, 50)
-		b.ReportMetric(short, "short:records/s")
-		b.ReportMetric(rate(1, 50_000)/short, "50k/short")
-		b.ReportMetric(rate(1, 500_000)/short, "500k/short")
+		for _, records := range []int{50_000, 500_000} {
+			short, long := rate(records/50, 50), rate(1, records)
+			b.ReportMetric(long, fmt.Sprint(records, ":records/s"))
+			b.ReportMetric(long/short, fmt.Sprint(records, ":long/short"))
+		}
 	})
 }

@@ -84,7 +84,7 @@ func (c *copier) write(ctx context.Context) error {
 	}
 	c.tally.Entries += len(c.pending)
 	c.tally.Copied += c.pendingGames
-	c.pending, c.pendingBytes, c.pendingGames = nil, 0, 0
+	c.pending, c.pendingBytes, c.pendingGames = c.pending[:0], 0, 0
 	c.progress(c.tally)
 	return ctx.Err()
 }

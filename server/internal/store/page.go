@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"slices"
 )
 
 // A page of a log ends with the entry that reaches either limit. Its first entry does
@@ -28,9 +29,9 @@ func ReadAll(ctx context.Context, s Store, key Key) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := page
+	pages := [][]Entry{page}
 	for PageIsFull(page) {
-		last := log[len(log)-1]
+		last := page[len(page)-1]
 		page, err = s.Read(ctx, key, last.Seq)
 		if err != nil {
 			return nil, err
@@ -38,7 +39,7 @@ func ReadAll(ctx context.Context, s Store, key Key) ([]Entry, error) {
 		if len(page) == 0 || !bytes.Equal(page[0].Data, last.Data) {
 			return nil, ErrConflict
 		}
-		log = append(log, page[1:]...)
+		pages = append(pages, page[1:])
 	}
-	return log, nil
+	return slices.Concat(pages...), nil
 }

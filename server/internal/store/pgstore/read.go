@@ -41,6 +41,9 @@ func (s *Store) Read(ctx context.Context, key store.Key, from int) ([]store.Entr
 	if err := s.await(ctx, r); err != nil {
 		return nil, err
 	}
+	if len(r.entries) == 0 && from == 0 {
+		return nil, store.ErrNotFound
+	}
 	if len(r.entries) == 0 {
 		return nil, s.whyNothing(ctx, key)
 	}
