@@ -110,6 +110,7 @@ func followHealth(t *testing.T, conn *grpc.ClientConn) func(healthpb.HealthCheck
 
 func TestStalledWatchersHoldNobodyUp(t *testing.T) {
 	t.Parallel()
-	server := servertest.Start(t, "--shutdown-timeout", "2s")
-	servertest.PlayPastStalledWatchers(t, server, 100, func() {})
+	server := servertest.Start(t, append([]string{"--shutdown-timeout", "2s"}, servertest.SmallMemory...)...)
+	peak, _ := servertest.PlayPastStalledWatchers(t, server, 300, func() {})
+	servertest.WantSmallMemory(t, peak)
 }

@@ -163,18 +163,22 @@ func callersFault(err error) error {
 	return status.FromContextError(err).Err()
 }
 
-// A connectCodec moves the bytes of a [rawRequest] or a [rawReply]. It is its name.
-type connectCodec string
-
-func (c connectCodec) Name() string { return string(c) }
+// A connectCodec moves the bytes of a [rawRequest] or a [rawReply]. The codec within it
+// has the name, and encodes the library's own messages.
+type connectCodec struct {
+	connect.Codec
+}
 
 func (connectCodec) UnmarshalRead(_ context.Context, from io.Reader, request any) (err error) {
 	request.(*rawRequest).data, err = io.ReadAll(from)
 	return err
 }
 
-func (connectCodec) MarshalWrite(_ context.Context, to io.Writer, message any) error {
-	reply := message.(*rawReply)
+func (c connectCodec) MarshalWrite(ctx context.Context, to io.Writer, message any) error {
+	reply, ok := message.(*rawReply)
+	if !ok {
+		return c.Codec.MarshalWrite(ctx, to, message)
+	}
 	_, err := to.Write(reply.data)
 	reply.data = nil // the library has a copy, which may wait long for its reader
 	return err

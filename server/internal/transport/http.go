@@ -7,12 +7,12 @@ import (
 	"math"
 	"net"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
 	"connectrpc.com/connect/v2"
 	"connectrpc.com/connect/v2/connecthttp"
+	"connectrpc.com/connect/v2/connectproto"
 	"github.com/rs/cors"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
@@ -89,14 +89,14 @@ func (s *Server) httpHandler() http.Handler {
 	s.register(connectRegistrar{server: s, services: services})
 	mux := http.NewServeMux()
 	connecthttp.Mount(mux, services,
-		connecthttp.WithCodecs(connectCodec(connect.CodecNameProto), connectCodec(connect.CodecNameJSON)),
+		connecthttp.WithCodecs(connectCodec{connectproto.NewBinaryCodec()}, connectCodec{connectproto.NewJSONCodec()}),
 		connecthttp.WithReadMaxBytes(admission.MaxRequestBytes),
 		connecthttp.WithCompressMinBytes(math.MaxInt), // as over gRPC, only requests are compressed
 	)
 	var handler http.Handler = mux
 	if len(s.config.CORSOrigins) > 0 { // to the library, none means all
 		handler = cors.New(cors.Options{
-			AllowedOrigins: slices.Clone(s.config.CORSOrigins),
+			AllowedOrigins: s.config.CORSOrigins,
 			AllowedMethods: []string{http.MethodGet, http.MethodPost},
 			AllowedHeaders: []string{"*"},
 			ExposedHeaders: []string{"grpc-status", "grpc-message", "grpc-status-details-bin", reasonTrailer, "trailer-" + reasonTrailer},

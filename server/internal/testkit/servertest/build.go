@@ -29,6 +29,12 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
+// Race reports whether the test has the race detector.
+func Race() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 // Program builds a command of this module, such as "server", once, and returns its
 // path. It has the race detector if the test has.
 func Program(tb testing.TB, folder string) string {
@@ -37,9 +43,7 @@ func Program(tb testing.TB, folder string) string {
 	defer programs.Unlock()
 	if programs.built[folder] == "" {
 		path := filepath.Join(programs.dir, filepath.Base(folder))
-		info, _ := debug.ReadBuildInfo()
-		race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-		build := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", path, "github.com/minesweeper/minesweeper/"+folder)
+		build := exec.Command("go", "build", fmt.Sprint("-race=", Race()), "-o", path, "github.com/minesweeper/minesweeper/"+folder)
 		if output, err := build.CombinedOutput(); err != nil {
 			tb.Fatalf("%v: %v\n%s", build, err, output)
 		}

@@ -41,13 +41,17 @@ type Client struct {
 	tb testing.TB
 }
 
+func over(tb testing.TB, conn grpc.ClientConnInterface) Client {
+	return Client{MinesweeperServiceClient: pb.NewMinesweeperServiceClient(conn), tb: tb}
+}
+
 // Connect returns a client that sends each call to the next of the addresses.
 func Connect(tb testing.TB, addresses ...string) Client { return Over(tb, dialAll(tb, addresses)...) }
 
 // ConnectAtRandom returns a client that sends each call to any of the addresses.
 func ConnectAtRandom(tb testing.TB, addresses ...string) Client {
 	conns := dialAll(tb, addresses)
-	return Client{pb.NewMinesweeperServiceClient(balancer(func() *grpc.ClientConn { return conns[rand.IntN(len(conns))] })), tb}
+	return over(tb, balancer(func() *grpc.ClientConn { return conns[rand.IntN(len(conns))] }))
 }
 
 func dialAll(tb testing.TB, addresses []string) (conns []*grpc.ClientConn) {
@@ -60,7 +64,7 @@ func dialAll(tb testing.TB, addresses []string) (conns []*grpc.ClientConn) {
 // Over returns a client that sends each call over the next of the connections.
 func Over(tb testing.TB, conns ...*grpc.ClientConn) Client {
 	var calls atomic.Int64
-	return Client{pb.NewMinesweeperServiceClient(balancer(func() *grpc.ClientConn { return conns[int(calls.Add(1))%len(conns)] })), tb}
+	return over(tb, balancer(func() *grpc.ClientConn { return conns[int(calls.Add(1))%len(conns)] }))
 }
 
 // A balancer picks the connection for each call.

@@ -27,6 +27,8 @@ var quiet = slog.New(slog.DiscardHandler)
 type Config struct {
 	admission.Config
 	MaxCells int
+	// Observe is given the server's controller.
+	Observe func(*admission.Controller)
 }
 
 // Serve runs the service inside the test's process, for tests that need their own
@@ -39,12 +41,15 @@ func Serve(tb testing.TB, s store.Store, listener net.Listener, adjust ...func(*
 	config := Config{
 		Config:   admission.Config{Memory: 192 << 20, MaxCalls: 1000, MaxStreams: 1000, MaxConns: 1000, Log: quiet},
 		MaxCells: 1_000_000,
+		Observe:  func(*admission.Controller) {},
 	}
 	for _, change := range adjust {
 		change(&config)
 	}
+	controller := admission.New(config.Config)
+	config.Observe(controller)
 	server := transport.NewServer(transport.Config{
-		Service: api.NewService(manager, config.MaxCells), Admission: admission.New(config.Config), Ping: s.Ping, Log: quiet,
+		Service: api.NewService(manager, config.MaxCells), Admission: controller, Ping: s.Ping, Log: quiet,
 	})
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)

@@ -90,10 +90,16 @@ func (s *Server) Kill() {
 	}
 }
 
+// Signal sends a signal.
+func (s *Server) Signal(signal syscall.Signal) {
+	s.tb.Helper()
+	Must(s.tb, s.cmd.Process.Signal(signal))
+}
+
 // Stop sends a signal, and wants the server to end with status 0.
 func (s *Server) Stop(signal syscall.Signal) {
 	s.tb.Helper()
-	Must(s.tb, s.cmd.Process.Signal(signal))
+	s.Signal(signal)
 	select {
 	case <-s.exited:
 	case <-time.After(Patience):

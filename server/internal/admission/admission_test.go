@@ -1,0 +1,282 @@
+package admission
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+const mebibyte = 1 << 20
+
+// onFakeClock runs a test with a controller of 64 MiB, of which work has 48, and 4 cores.
+func onFakeClock(t *testing.T, test func(*testing.T, *Controller)) {
+	synctest.Test(t, func(t *testing.T) {
+		c := New(Config{Memory: 64 * mebibyte, MaxCalls: 256, MaxStreams: 256, MaxConns: 256, Log: slog.New(slog.DiscardHandler)})
+		c.cores = 4
+		go c.Run(t.Context())
+		test(t, c)
+	})
+}
+
+// A caller is a connection whose calls end when it is closed, as a transport's do.
+type caller struct {
+	t      *testing.T
+	conn   *Conn
+	ctx    context.Context
+	cancel context.CancelFunc
+}
+
+func connect(t *testing.T, c *Controller) *caller {
+	k := &caller{t: t}
+	k.ctx, k.cancel = context.WithCancel(t.Context())
+	var err error
+	k.conn, err = c.Open(k)
+	must(t, err)
+	return k
+}
+
+func (k *caller) Close() error {
+	k.cancel()
+	k.conn.Closed()
+	return nil
+}
+
+func (k *caller) isClosed() bool {
+	synctest.Wait()
+	return k.ctx.Err() != nil
+}
+
+// tryCall begins a call whose request has the given size.
+func (k *caller) tryCall(bytes int) (context.Context, *Call, error) {
+	ctx, call, err := k.conn.Admit(k.ctx, Header{})
+	if err != nil {
+		return nil, nil, err
+	}
+	err = call.Receive(ctx, func() error { return nil }, func() (Size, error) { return Size{Bytes: bytes, Wire: bytes}, nil })
+	return ctx, call, err
+}
+
+func (k *caller) call() (context.Context, *Call) {
+	ctx, call, err := k.tryCall(0)
+	must(k.t, err)
+	return ctx, call
+}
+
+// work starts a call that works for a time, and then calls done with its result.
+func (k *caller) work(cost Cost, duration time.Duration, done func(*Call)) {
+	ctx, call := k.call()
+	go func() {
+		defer call.End()
+		err := Do(ctx, cost, func() error {
+			<-time.After(duration)
+			return nil
+		})
+		if err == nil {
+			done(call)
+		}
+	}()
+	synctest.Wait()
+}
+
+// leaveUnread starts calls whose replies take a mebibyte each, and are never written.
+func (k *caller) leaveUnread(calls int) {
+	for range calls {
+		k.work(Cost{Kept: mebibyte}, 0, func(call *Call) { call.Queued(mebibyte) })
+	}
+}
+
+// timeWork returns how long one piece of work that takes no time has to wait.
+func (k *caller) timeWork(cost Cost) time.Duration {
+	began, done := time.Now(), make(chan struct{})
+	k.work(cost, 0, func(*Call) { close(done) })
+	<-done
+	return time.Since(began)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func want[T comparable](t *testing.T, what string, got, wanted T) {
+	t.Helper()
+	if got != wanted {
+		t.Errorf("%s: got %v, want %v", what, got, wanted)
+	}
+}
+
+var solve = Cost{Temporary: mebibyte}
+
+// timeSolves returns how long some solves of a second each take together.
+func (k *caller) timeSolves(count int) time.Duration {
+	began := time.Now()
+	var solving sync.WaitGroup
+	for range count {
+		solving.Add(1)
+		k.work(solve, time.Second, func(*Call) { solving.Done() })
+	}
+	solving.Wait()
+	return time.Since(began)
+}
+
+func TestCostlyWorkLeavesACoreOnlyToOtherConnections(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		bot, player := connect(t, c), connect(t, c)
+		keepMoving := func(k *caller) {
+			for ticks := time.Tick(100 * time.Millisecond); k.ctx.Err() == nil; {
+				_, call := k.call()
+				call.End()
+				select {
+				case <-ticks:
+				case <-k.ctx.Done():
+				}
+			}
+		}
+		go keepMoving(bot)
+		want(t, "12 solves beside the same caller's moves", bot.timeSolves(12), 3*time.Second)
+		go keepMoving(player)
+		synctest.Wait()
+		want(t, "12 solves beside another's moves", bot.timeSolves(12), 4*time.Second)
+		want(t, "the wait of cheap work", player.timeWork(Cost{Kept: SmallBytes}), 0)
+	})
+}
+
+func TestConnectionsShareTheCPUByTime(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		c.cores = 1
+		slow, quick := connect(t, c), connect(t, c)
+		var slowDone, quickDone atomic.Int32
+		for range 100 {
+			slow.work(solve, time.Second, func(*Call) { slowDone.Add(1) })
+			quick.work(solve, 100*time.Millisecond, func(*Call) { quickDone.Add(1) })
+		}
+		<-time.After(10*time.Second + time.Millisecond)
+		want(t, "slow and quick turns in 10 s", [...]int32{slowDone.Load(), quickDone.Load()}, [...]int32{5, 50})
+		if wait := connect(t, c).timeWork(solve); wait > time.Second {
+			t.Errorf("a newcomer waited %v, which is more than one turn", wait)
+		}
+		_, _ = slow.Close(), quick.Close()
+		<-time.After(time.Second)
+		want(t, "what is left", c.Stats(), Stats{Conns: 1})
+	})
+}
+
+func TestOneConnectionLeavesRoomForOthers(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		deaf := connect(t, c)
+		deaf.leaveUnread(100)
+		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 24)
+		want(t, "another's wait", connect(t, c).timeWork(Cost{Kept: 20 * mebibyte}), 0)
+
+		<-time.After(longPatience - time.Second)
+		want(t, "closed early", deaf.isClosed(), false)
+		<-time.After(2 * time.Second)
+		want(t, "closed", deaf.isClosed(), true)
+		want(t, "what is left", c.Stats(), Stats{Conns: 1, ClosedConns: 1})
+	})
+}
+
+func TestUnreadRepliesGoOnlyWhenTheirRoomIsWanted(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		reader, large, small := connect(t, c), connect(t, c), connect(t, c)
+		_, slowRead := reader.call()
+		slowRead.Queued(20 * mebibyte)
+		large.leaveUnread(10)
+		small.leaveUnread(5)
+		<-time.After(time.Hour)
+		want(t, "closed while there is room", c.Stats().ClosedConns, 0)
+
+		slowRead.Progressed()
+		if wait := connect(t, c).timeWork(Cost{Kept: 20 * mebibyte}); wait > reclaimInterval {
+			t.Errorf("work waited %v", wait)
+		}
+		want(t, "which are closed", [...]bool{reader.isClosed(), large.isClosed(), small.isClosed()}, [...]bool{false, true, false})
+	})
+}
+
+func TestMemoryThatIsKeptForGoodIsTakenBack(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		simulator := connect(t, c)
+		ctx, _ := simulator.call()
+		must(t, Do(ctx, Cost{Kept: 30 * mebibyte}, func() error { return nil }))
+		player := connect(t, c)
+		want(t, "the wait", player.timeWork(Cost{Kept: 20 * mebibyte}), longPatience)
+		want(t, "closed", simulator.isClosed(), true)
+	})
+}
+
+func TestACallThatKeepsMemoryPassesThoseThatWaitForIt(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		k, nothing := connect(t, c), func() error { return nil }
+		ctx, _ := k.call()
+		must(t, Do(ctx, Cost{Kept: 30 * mebibyte}, nothing))
+		var order []string
+		k.work(Cost{Kept: 20 * mebibyte}, 0, func(*Call) { order = append(order, "waiter") })
+		must(t, Do(ctx, Cost{Kept: 25 * mebibyte}, nothing))
+		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 30)
+		order = append(order, "keeper")
+		Release(ctx)
+		synctest.Wait()
+		want(t, "in order", slices.Equal(order, []string{"keeper", "waiter"}), true)
+	})
+}
+
+func TestAConnectionWithFewCallsGetsPastAFullHouse(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		admitted := func(k *caller) (count int) {
+			for {
+				_, _, err := k.tryCall(0)
+				if err != nil {
+					want(t, "overloaded", errors.Is(err, ErrOverloaded), true)
+					return count
+				}
+				count++
+			}
+		}
+		want(t, "the first connection's calls", admitted(connect(t, c)), 256)
+		for range 128 {
+			want(t, "a later connection's calls", admitted(connect(t, c)), 2)
+		}
+		want(t, "calls past twice the limit", admitted(connect(t, c)), 0)
+	})
+}
+
+func TestRequestsThatOverflowCostTheLargestHolder(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		upload := func(k *caller, requests int) {
+			for range requests {
+				ctx, call, err := k.conn.Admit(k.ctx, Header{})
+				must(t, err)
+				go func() {
+					defer call.End()
+					_ = call.Receive(ctx, func() error { <-ctx.Done(); return ctx.Err() }, nil)
+				}()
+			}
+			<-time.After(2 * bulkWindow)
+			k.conn.Read(requests * MaxRequestBytes)
+		}
+		large, small := connect(t, c), connect(t, c)
+		upload(large, 10)
+		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 40)
+		_, _, err := large.tryCall(0)
+		want(t, "its next call is refused", errors.Is(err, ErrOverloaded), true)
+		upload(small, 7)
+		want(t, "which are closed", [...]bool{large.isClosed(), small.isClosed()}, [...]bool{true, false})
+	})
+}
+
+func TestTrafficThatIsNoRequestDoesNotAddUp(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		k := connect(t, c)
+		k.conn.Read(100 * mebibyte)
+		want(t, "what is held", c.Stats(), Stats{Conns: 1})
+	})
+}

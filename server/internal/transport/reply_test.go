@@ -1,0 +1,85 @@
+package transport_test
+
+import (
+	"context"
+	"net"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding/gzip"
+	"google.golang.org/grpc/test/bufconn"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+)
+
+func TestUnreadRepliesStayCharged(t *testing.T) {
+	read := func(call grpc.ClientStream, _ context.CancelFunc, _ *grpc.ClientConn) {
+		_ = call.RecvMsg(&pb.GetGameResponse{})
+	}
+	cancel := func(_ grpc.ClientStream, cancel context.CancelFunc, _ *grpc.ClientConn) { cancel() }
+	hangUp := func(_ grpc.ClientStream, _ context.CancelFunc, conn *grpc.ClientConn) { _ = conn.Close() }
+	for _, compressor := range []string{"identity", gzip.Name} {
+		for _, end := range []func(grpc.ClientStream, context.CancelFunc, *grpc.ClientConn){read, cancel, hangUp} {
+			synctest.Test(t, func(t *testing.T) {
+				var controller *admission.Controller
+				conn := serveOnPipes(t, func(c *servertest.Config) {
+					c.Observe = func(made *admission.Controller) { controller = made }
+				})()
+				id := servertest.Over(t, conn).New(&pb.NewGameRequest{Layout: servertest.CornerMine(1000)}).GameId
+				ctx, cancel := context.WithCancel(t.Context())
+				defer cancel()
+				call := begin(ctx, t, conn, pb.MinesweeperService_GetGame_FullMethodName, grpc.UseCompressor(compressor))
+				servertest.Must(t, call.SendMsg(&pb.GetGameRequest{GameId: id}))
+				synctest.Wait()
+				if held := controller.Stats().Bytes; held < 1_000_000 || held > 1_100_000 {
+					t.Errorf("%s: an unread board is charged as %d bytes", compressor, held)
+				}
+				end(call, cancel, conn)
+				synctest.Wait()
+				if held := controller.Stats().Bytes; held != 0 {
+					t.Errorf("%s: %d bytes stay charged", compressor, held)
+				}
+			})
+		}
+	}
+}
+
+// A slowConn reads 10,000 bytes a second.
+type slowConn struct {
+	net.Conn
+}
+
+func (c slowConn) Read(buffer []byte) (int, error) {
+	<-time.After(100 * time.Millisecond)
+	return c.Conn.Read(buffer[:min(len(buffer), 1000)])
+}
+
+func TestASlowReaderIsNotCutOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listener := bufconn.Listen(1 << 20)
+		servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener)
+		conn := servertest.Dial(t, "pipe", grpc.WithStaticStreamWindowSize(64<<10), grpc.WithStaticConnWindowSize(64<<10),
+			grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
+				conn, err := listener.DialContext(ctx)
+				return slowConn{conn}, err
+			}))
+		c := servertest.Over(t, conn)
+		id := c.New(&pb.NewGameRequest{Layout: servertest.CornerMine(1000)}).GameId
+		began := time.Now()
+		stream, _ := c.Follow(id, nil)
+		if took := time.Since(began); took < 2*admission.StallTimeout {
+			t.Fatalf("the snapshot took only %v", took)
+		}
+		c.Move(id, "flag 0,0")
+		_, err := stream.Recv()
+		servertest.Must(t, err)
+
+		servertest.Must(t, conn.Close())
+		<-time.After(time.Second) // on the fake clock, for the last read
+	})
+}

@@ -1,0 +1,100 @@
+package transport_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"google.golang.org/grpc"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+)
+
+// begin sends only the headers of a call.
+func begin(ctx context.Context, t *testing.T, conn *grpc.ClientConn, method string, options ...grpc.CallOption) grpc.ClientStream {
+	t.Helper()
+	call, err := conn.NewStream(ctx, &grpc.StreamDesc{}, method, options...)
+	servertest.Must(t, err)
+	return call
+}
+
+// wantEnd wants a call to fail with a code and a reason, and its trailer to agree.
+func wantEnd(t *testing.T, call grpc.ClientStream, code, reason string) {
+	t.Helper()
+	servertest.WantVerdict(t, call.RecvMsg(&pb.WatchResponse{}), code+" "+reason)
+	if got := call.Trailer().Get("minesweeper-reason"); len(got) != 1 || got[0] != reason {
+		t.Errorf("the trailer is %q, want %s", got, reason)
+	}
+}
+
+func TestACallIsRefusedUnread(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "tokens")
+	servertest.Must(t, os.WriteFile(file, []byte("secret"), 0o600))
+	tokens, err := admission.LoadTokens(file)
+	servertest.Must(t, err)
+	conn := servertest.Dial(t, servertest.ServeInMemory(t, func(c *servertest.Config) { c.Tokens = tokens }))
+	for _, method := range pb.MinesweeperService_ServiceDesc.Methods {
+		wantEnd(t, begin(t.Context(), t, conn, "/minesweeper.v1.MinesweeperService/"+method.MethodName), "Unauthenticated", "BAD_TOKEN")
+	}
+	for _, method := range pb.MinesweeperService_ServiceDesc.Streams {
+		wantEnd(t, begin(t.Context(), t, conn, "/minesweeper.v1.MinesweeperService/"+method.StreamName), "Unauthenticated", "BAD_TOKEN")
+	}
+}
+
+func TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		conn := serveOnPipes(t, func(c *servertest.Config) { c.MaxCalls, c.MaxStreams = 1, 1 })()
+		began := time.Now()
+		var calls []grpc.ClientStream
+		for range 10 {
+			for _, method := range []string{healthpb.Health_Check_FullMethodName, pb.MinesweeperService_Play_FullMethodName, pb.MinesweeperService_Watch_FullMethodName} {
+				calls = append(calls, begin(t.Context(), t, conn, method))
+			}
+		}
+		synctest.Wait()
+		c := servertest.Over(t, conn)
+		c.Follow(c.NewLayout("EM").GameId, nil)
+		if waited := time.Since(began); waited > time.Second {
+			t.Errorf("calls on the same connection took %v", waited)
+		}
+		for _, call := range calls {
+			wantEnd(t, call, "Unavailable", "TRY_AGAIN")
+		}
+		if waited := time.Since(began); waited != admission.RequestTimeout {
+			t.Errorf("they ended after %v, want %v", waited, admission.RequestTimeout)
+		}
+	})
+}
+
+func TestAMalformedRequestBlamesTheCaller(t *testing.T) {
+	conn := servertest.Dial(t, servertest.ServeInMemory(t))
+	notUTF8 := wrapperspb.Bytes([]byte{0xff}) // its field has the number of game_id
+	err := conn.Invoke(t.Context(), pb.MinesweeperService_GetGame_FullMethodName, notUTF8, &pb.GetGameResponse{})
+	servertest.WantVerdict(t, err, "InvalidArgument INVALID_FIELD request")
+}
+
+func TestOneConnectionCarriesEveryStream(t *testing.T) {
+	const streams = 3000
+	c := servertest.Connect(t, servertest.ServeInMemory(t, func(c *servertest.Config) { c.MaxStreams = streams }))
+	request := &pb.WatchRequest{GameId: c.NewLayout("EM").GameId}
+	errs := make(chan error)
+	for range streams {
+		go func() {
+			stream, err := c.Watch(t.Context(), request)
+			if err == nil {
+				_, err = stream.Recv()
+			}
+			errs <- err
+		}()
+	}
+	for range streams {
+		servertest.WantVerdict(t, <-errs, "OK")
+	}
+}
