@@ -1,15 +1,19 @@
 package main
 
 import (
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
 	"net"
+	"net/http"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -37,15 +41,19 @@ func newIdentity(t *testing.T) identity {
 	return identity(append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}), pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: secret})...))
 }
 
-// reaches reports whether a new connection that trusts one identity, and shows
-// another or none, gets an answer.
-func reaches(t *testing.T, server *servertest.Server, trusted, own identity) bool {
+// clientTLS trusts one identity, and shows another or none.
+func clientTLS(trusted, own identity) *tls.Config {
 	config := &tls.Config{RootCAs: x509.NewCertPool()}
 	config.RootCAs.AppendCertsFromPEM([]byte(trusted))
 	if pair, err := tls.X509KeyPair([]byte(own), []byte(own)); err == nil {
 		config.Certificates = []tls.Certificate{pair}
 	}
-	conn := servertest.Dial(t, server.Addr, grpc.WithTransportCredentials(credentials.NewTLS(config)))
+	return config
+}
+
+// reaches reports whether a new connection gets an answer.
+func reaches(t *testing.T, server *servertest.Server, trusted, own identity) bool {
+	conn := servertest.Dial(t, server.Addr, grpc.WithTransportCredentials(credentials.NewTLS(clientTLS(trusted, own))))
 	defer func() { _ = conn.Close() }()
 	return errOf(servertest.Over(t, conn).NewGame(t.Context(), &pb.NewGameRequest{})) == nil
 }
@@ -105,6 +113,71 @@ func TestOnlyHealthNeedsNoToken(t *testing.T) {
 		_ = reflection.Send(&reflectionpb.ServerReflectionRequest{MessageRequest: &reflectionpb.ServerReflectionRequest_ListServices{}}) // Recv has the status
 		wantVerdict(t, errOf(reflection.Recv()), want)
 		must(t, errOf(healthpb.NewHealthClient(conn).Check(ctx, &healthpb.HealthCheckRequest{})))
+	}
+}
+
+func TestTokensFollowTheirFile(t *testing.T) {
+	t.Parallel()
+	file := writeFile(t, filepath.Join(t.TempDir(), "tokens"), "# a remark\n#retired\nfirst\n")
+	server := servertest.Start(t, "--token-file", file)
+	c := servertest.Connect(t, server.Addr)
+	accepts := func(token string) bool {
+		return errOf(c.NewGame(withToken(t, token), &pb.NewGameRequest{})) == nil
+	}
+	wantEqual(t, "first and #retired are accepted", [...]bool{accepts("first"), accepts("#retired")}, [...]bool{true, false})
+
+	server.Signal(syscall.SIGHUP)
+	writeFile(t, file, "\xff\xfe2\x00n\x00d\x00") // as PowerShell saves it
+	eventually(t, "the new token is accepted", func() bool { return accepts("2nd") })
+	wantEqual(t, "the old token is accepted", accepts("first"), false)
+
+	writeFile(t, file, "third\ntwo words\n")
+	eventually(t, "the broken file is logged", func() bool { return strings.Contains(server.Log(), "line 2") })
+	wantEqual(t, "2nd and third are accepted", [...]bool{accepts("2nd"), accepts("third")}, [...]bool{true, false})
+}
+
+func withToken(t *testing.T, token string) context.Context {
+	return metadata.AppendToOutgoingContext(t.Context(), "authorization", "Bearer "+token)
+}
+
+func TestPublicPlayOpensOnlyCallsThatNameAGame(t *testing.T) {
+	t.Parallel()
+	tokens := writeFile(t, filepath.Join(t.TempDir(), "tokens"), "secret")
+	const refused = "Unauthenticated BAD_TOKEN"
+	for flag, wantPlay := range map[string]string{"--public-play": "OK", "--public-play=false": refused} {
+		server, httpAddress := startHTTP(t, "--token-file", tokens, flag)
+		for _, c := range []servertest.Client{servertest.Connect(t, server.Addr), servertest.ConnectHTTP(t, httpAddress)} {
+			made, err := c.NewGame(withToken(t, "secret"), &pb.NewGameRequest{Layout: []string{"EME"}})
+			must(t, err)
+			ctx, id := t.Context(), made.GameId
+			wantVerdict(t, errOf(c.Reveal(ctx, &pb.RevealRequest{GameId: id, Row: new(int32(0)), Col: new(int32(0))})), wantPlay)
+			wantVerdict(t, errOf(c.Play(ctx, &pb.PlayRequest{GameId: id, Moves: servertest.Moves("resign")})), wantPlay)
+			wantVerdict(t, errOf(c.GetGame(ctx, &pb.GetGameRequest{GameId: id})), wantPlay)
+			wantVerdict(t, errOf(c.ReviewGame(ctx, &pb.ReviewGameRequest{GameId: id})), wantPlay)
+			wantVerdict(t, watchError(t, c, &pb.WatchRequest{GameId: id}), wantPlay)
+
+			wantVerdict(t, errOf(c.NewGame(ctx, &pb.NewGameRequest{})), refused)
+			wantVerdict(t, errOf(c.GenerateBoard(ctx, &pb.GenerateBoardRequest{})), refused)
+			wantVerdict(t, errOf(c.Analyze(ctx, &pb.AnalyzeRequest{})), refused)
+			wantVerdict(t, errOf(c.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: made.OwnerId})), refused)
+		}
+	}
+}
+
+func TestHTTPHasTheSameTLS(t *testing.T) {
+	t.Parallel()
+	own, ann := newIdentity(t), newIdentity(t)
+	file := writeFile(t, filepath.Join(t.TempDir(), "server.pem"), string(own))
+	clients := writeFile(t, filepath.Join(t.TempDir(), "clients.pem"), string(ann))
+	_, address := startHTTP(t, "--tls-cert", file, "--tls-key", file, "--tls-client-ca", clients)
+	for _, http2 := range []bool{false, true} {
+		for shown, want := range map[identity]bool{ann: true, "": false} {
+			transport := &http.Transport{TLSClientConfig: clientTLS(own, shown), Protocols: new(http.Protocols)}
+			transport.Protocols.SetHTTP1(!http2)
+			transport.Protocols.SetHTTP2(http2)
+			err := errOf(servertest.OverHTTP(t, transport, "https://"+address).NewGame(t.Context(), &pb.NewGameRequest{}))
+			wantEqual(t, fmt.Sprint("a call gets in with ", err), err == nil, want)
+		}
 	}
 }
 

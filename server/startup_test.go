@@ -40,6 +40,7 @@ func TestABadStartGivesOneClearLine(t *testing.T) {
 	for cause, flags := range map[string][]string{
 		"address already in use":          {"--listen", running.Addr},
 		"with --metrics-listen":           {"--metrics-listen", running.Addr},
+		"with --http-listen":              {"--http-listen", running.Addr},
 		"locked by another server":        {"--store", locked},
 		"not a directory":                 {"--store", filepath.Join(blank, "store")},
 		"newer release: it has format 99": {"--store", newer},
@@ -63,6 +64,9 @@ func TestABadStartGivesOneClearLine(t *testing.T) {
 		"a store in a folder":     {"--store", "memory", "--backup-dir", "backups"},
 		"go together":             {"--tls-cert", blank},
 		"needs --tls-cert":        {"--tls-client-ca", blank},
+		"give 16 MiB or more":     {"--call-memory", "1MB"},
+		"needs --http-listen":     {"--cors-origin", "https://example.com"},
+		"no path or last slash":   {"--http-listen", "127.0.0.1:0", "--cors-origin", "https://example.com/"},
 		"unknown flag":            {"--port", "1"},
 	} {
 		wantRefusal(t, 2, cause, append([]string{"--listen", "127.0.0.1:0"}, flags...)...)
@@ -80,5 +84,8 @@ func TestVersionAndHelp(t *testing.T) {
 
 func TestFlagsComeFromTheEnvironment(t *testing.T) {
 	t.Setenv("MINESWEEPER_SERVER_LOG_FORMAT", "json")
+	for _, name := range []string{"LISTEN", "STORE", "MAX_CELLS", "CACHE_SIZE", "RETENTION", "PUBLIC_PLAY", "CORS_ORIGIN", "LOG_LEVEL"} {
+		t.Setenv("MINESWEEPER_SERVER_"+name, "")
+	}
 	wantText(t, servertest.Start(t).Log(), `"msg":"serving"`)
 }

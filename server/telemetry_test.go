@@ -59,9 +59,9 @@ func TestTracesAreSentAndNothingHoldsASecret(t *testing.T) {
 	defer sink.Stop()
 	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", "http://"+listener.Addr().String())
 
-	const token, wrongToken, seed, player = "right-token", "wrong-token", "daily-seed", "ann\nlevel=ERROR"
+	const token, wrongToken, seed, player = "right-token", "wrong-token", "daily-seed", "ann-the-player"
 	tokens := writeFile(t, filepath.Join(t.TempDir(), "tokens"), token)
-	server := servertest.Start(t, "--token-file", tokens, "--metrics-listen", "127.0.0.1:0", "--log-level", "debug")
+	server, httpAddress := startHTTP(t, "--token-file", tokens, "--metrics-listen", "127.0.0.1:0", "--log-level", "debug")
 	c := servertest.Connect(t, server.Addr)
 	ctx := metadata.AppendToOutgoingContext(t.Context(), "authorization", "Bearer "+token)
 	made, err := c.NewGame(ctx, &pb.NewGameRequest{Spec: &pb.BoardSpec{Seed: seed}})
@@ -73,6 +73,9 @@ func TestTracesAreSentAndNothingHoldsASecret(t *testing.T) {
 	for _, err := range []error{
 		errOf(c.Play(ctx, resign)),
 		errOf(c.Play(metadata.AppendToOutgoingContext(t.Context(), "authorization", "Bearer "+wrongToken), resign)),
+		errOf(c.Analyze(t.Context(), &pb.AnalyzeRequest{})),
+		errOf(servertest.ConnectHTTP(t, httpAddress).GenerateBoard(ctx, &pb.GenerateBoardRequest{Spec: &pb.BoardSpec{Seed: seed, Preset: 9}})),
+		errOf(c.Play(ctx, &pb.PlayRequest{GameId: made.GameId, Player: strings.Repeat(player, 10), Moves: resign.Moves})),
 		errOf(c.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: made.GameId})),
 		errOf(c.GetGame(ctx, &pb.GetGameRequest{GameId: made.OwnerId + " "})),
 		errOf(c.NewGame(ctx, &pb.NewGameRequest{Spec: &pb.BoardSpec{Seed: strings.Repeat(seed, 100)}})),
@@ -84,6 +87,7 @@ func TestTracesAreSentAndNothingHoldsASecret(t *testing.T) {
 	sink.Stop()
 
 	wantText(t, traces.text, "minesweeper.v1.MinesweeperService/NewGame", "minesweeper.v1.MinesweeperService/DeleteGame")
+	wantText(t, traces.text, "MinesweeperService/Analyze", "MinesweeperService/GenerateBoard") // refused, and over HTTP
 	for place, text := range map[string]string{"errors": refusals, "log": server.Log(), "metrics": metrics, "traces": traces.text} {
 		for _, secret := range []string{made.GameId, made.OwnerId, token, wrongToken, seed, player} {
 			if strings.Contains(text, secret) {

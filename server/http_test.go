@@ -1,0 +1,153 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"syscall"
+	"testing"
+
+	"connectrpc.com/connect/v2/connecthttp"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+)
+
+// startHTTP starts a server with an HTTP listener, and returns that one's address too.
+func startHTTP(t *testing.T, flags ...string) (*servertest.Server, string) {
+	address := servertest.FreeAddress(t)
+	return servertest.Start(t, append([]string{"--http-listen", address}, flags...)...), address
+}
+
+func TestContractOverHTTP(t *testing.T) {
+	t.Parallel()
+	_, address := startHTTP(t, "--max-cells", "4000000")
+	for protocol, option := range map[string]connecthttp.Option{"Connect with JSON": connecthttp.WithProtoJSON(), "gRPC-Web": connecthttp.WithGRPCWeb()} {
+		t.Run(protocol, func(t *testing.T) {
+			keepsPromisesTo(t, func(t *testing.T) servertest.Client { return servertest.ConnectHTTP(t, address, option) })
+		})
+	}
+}
+
+// An httpReply is a response that has been read.
+type httpReply struct {
+	status int
+	header http.Header
+	body   string
+}
+
+// fetch makes a request with the given pairs of header names and values.
+func fetch(t *testing.T, method, url, body string, headers ...string) httpReply {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
+	must(t, err)
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer func() { _ = response.Body.Close() }()
+	text, err := io.ReadAll(response.Body)
+	must(t, err)
+	return httpReply{status: response.StatusCode, header: response.Header, body: string(text)}
+}
+
+func methodURL(address, method string) string {
+	return "http://" + address + "/minesweeper.v1.MinesweeperService/" + method
+}
+
+func TestJSONAsPeopleTypeIt(t *testing.T) {
+	t.Parallel()
+	server, address := startHTTP(t, "--metrics-listen", "127.0.0.1:0")
+	for body, want := range map[string]struct {
+		status       int
+		reason, text string
+	}{
+		``:                             {http.StatusOK, "", `"gameId"`},
+		`{"keep_mines_hidden": true}`:  {http.StatusOK, "", `"gameId"`},
+		`{"spec": {"rowz": 3}}`:        {http.StatusBadRequest, "INVALID_FIELD", "rowz"},
+		`{'layout': ['EM']}`:           {http.StatusBadRequest, "INVALID_FIELD", "cannot be decoded"},
+		strings.Repeat(`{},`, 200_000): {http.StatusBadRequest, "INVALID_FIELD", "200000 commas"},
+		strings.Repeat(` `, 4<<20+1):   {http.StatusTooManyRequests, "", "4194304"},
+	} {
+		reply := fetch(t, http.MethodPost, methodURL(address, "NewGame"), body, "Content-Type", "application/json")
+		wantText(t, reply.body, want.text)
+		wantEqual(t, "the status", reply.status, want.status)
+		wantEqual(t, "the reason", reply.header.Get("Trailer-Minesweeper-Reason"), want.reason)
+	}
+	wantEqual(t, "calls counted", server.Metric(`minesweeper_calls_total{code="OK",method="NewGame"}`), 2)
+	reply := fetch(t, http.MethodGet, methodURL(address, "GenerateBoard?encoding=json&message={}"), "")
+	wantText(t, reply.body, `"solution"`)
+}
+
+func TestOnlyNamedPagesMayCall(t *testing.T) {
+	t.Parallel()
+	_, closed := startHTTP(t)
+	_, open := startHTTP(t, "--cors-origin", "https://a.example", "--cors-origin", "http://b.example:8000")
+	mayCall := func(address, origin string) bool {
+		reply := fetch(t, http.MethodOptions, methodURL(address, "Play"), "", "Origin", origin,
+			"Access-Control-Request-Method", "POST", "Access-Control-Request-Headers", "authorization,content-type,x-grpc-web")
+		return reply.header.Get("Access-Control-Allow-Origin") != ""
+	}
+	wantEqual(t, "by default", mayCall(closed, "https://a.example"), false)
+	wantEqual(t, "the first origin", mayCall(open, "https://a.example"), true)
+	wantEqual(t, "the second origin", mayCall(open, "http://b.example:8000"), true)
+	wantEqual(t, "another origin", mayCall(open, "http://b.example"), false)
+
+	reply := fetch(t, http.MethodPost, methodURL(open, "GetGame"), "{}", "Origin", "https://a.example", "Content-Type", "application/json")
+	wantText(t, strings.ToLower(reply.header.Get("Access-Control-Expose-Headers")), "grpc-status", "trailer-minesweeper-reason")
+}
+
+func TestAStopEndsHTTPStreams(t *testing.T) {
+	t.Parallel()
+	server, address := startHTTP(t, "--shutdown-timeout", "300000h")
+	c := servertest.ConnectHTTP(t, address)
+	stream, _ := c.Follow(c.NewLayout("EM").GameId, nil)
+	server.Stop(syscall.SIGTERM)
+	wantVerdict(t, errOf(stream.Recv()), tryAgain)
+	wantEqual(t, "it stopped at its deadline", strings.Contains(server.Log(), "deadline"), false)
+}
+
+func TestAStalledBrowserCostsOnlyItsOwnConnection(t *testing.T) {
+	t.Parallel()
+	server, address := startHTTP(t, append([]string{"--metrics-listen", "127.0.0.1:0"}, servertest.SmallMemory...)...)
+	c := servertest.ConnectHTTP(t, address)
+	id := c.New(&pb.NewGameRequest{Layout: servertest.CornerMine(1000)}).GameId
+	reading, _ := c.Follow(id, nil)
+
+	// More replies than a socket's buffers hold, asked for in a row.
+	request := fmt.Sprintf(`{"gameId": %q}`, id)
+	request = fmt.Sprintf("POST %s HTTP/1.1\r\nHost: test\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", methodURL(address, "GetGame"), len(request), request)
+	for range 30 {
+		stalled, err := net.Dial("tcp", address)
+		must(t, err)
+		defer func() { _ = stalled.Close() }()
+		_, err = io.WriteString(stalled, strings.Repeat(request, 20))
+		must(t, err)
+	}
+	eventually(t, "a stalled connection is closed", func() bool { return server.Metric("minesweeper_connections_closed_total") > 0 })
+	c.Move(id, "reveal 0,0")
+	must(t, errOf(reading.Recv()))
+}
+
+func TestOldHTTPConnectionsAreAskedToLeave(t *testing.T) {
+	t.Parallel()
+	_, address := startHTTP(t, "--max-connection-age", "100ms")
+	conn, err := net.Dial("tcp", address)
+	must(t, err)
+	defer func() { _ = conn.Close() }()
+	replies := bufio.NewReader(conn)
+	eventually(t, "a reply closes its connection", func() bool {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, methodURL(address, "NewGame"), nil)
+		must(t, err)
+		request.Header.Set("Content-Type", "application/json")
+		must(t, request.Write(conn))
+		response, err := http.ReadResponse(replies, request)
+		must(t, err)
+		must(t, response.Body.Close())
+		return response.StatusCode == http.StatusOK && response.Close
+	})
+}
