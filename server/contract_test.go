@@ -39,12 +39,8 @@ var promises = map[string]func(*testing.T, servertest.Client){
 }
 
 func keepsPromises(t *testing.T, addresses ...string) {
-	keepsPromisesTo(t, func(t *testing.T) servertest.Client { return servertest.Connect(t, addresses...) })
-}
-
-func keepsPromisesTo(t *testing.T, connect func(*testing.T) servertest.Client) {
 	for name, promise := range promises {
-		t.Run(name, func(t *testing.T) { promise(t, connect(t)) })
+		t.Run(name, func(t *testing.T) { promise(t, servertest.Connect(t, addresses...)) })
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"connectrpc.com/connect/v2"
 	"connectrpc.com/connect/v2/connecthttp"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -25,10 +26,13 @@ func startHTTP(t *testing.T, flags ...string) (*servertest.Server, string) {
 func TestContractOverHTTP(t *testing.T) {
 	t.Parallel()
 	_, address := startHTTP(t, "--max-cells", "4000000")
-	for protocol, option := range map[string]connecthttp.Option{"Connect with JSON": connecthttp.WithProtoJSON(), "gRPC-Web": connecthttp.WithGRPCWeb()} {
-		t.Run(protocol, func(t *testing.T) {
-			keepsPromisesTo(t, func(t *testing.T) servertest.Client { return servertest.ConnectHTTP(t, address, option) })
-		})
+	for name, promise := range promises {
+		t.Run("gRPC-Web/"+name, func(t *testing.T) { promise(t, servertest.ConnectHTTP(t, address, connecthttp.WithGRPCWeb())) })
+		codec := connect.CodecNameJSON
+		if strings.HasPrefix(name, "bad requests") {
+			codec = connect.CodecNameProto // JSON cannot say some of them
+		}
+		t.Run("Connect/"+name, func(t *testing.T) { promise(t, servertest.ConnectHTTP(t, address, connecthttp.WithSendCodec(codec))) })
 	}
 }
 
