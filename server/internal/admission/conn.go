@@ -37,7 +37,8 @@ func (c *Controller) Open(socket io.Closer) (*Conn, error) {
 	if len(c.conns) >= c.config.MaxConns {
 		return nil, fmt.Errorf("%w: it has its limit of %d connections", ErrOverloaded, c.config.MaxConns)
 	}
-	conn := &Conn{controller: c, socket: socket, readSlots: make(chan struct{}, readSlots)}
+	slots := min(max(c.config.Memory/4/MaxRequestBytes, 1), maxReadSlots)
+	conn := &Conn{controller: c, socket: socket, readSlots: make(chan struct{}, slots)}
 	c.conns[conn] = struct{}{}
 	return conn, nil
 }

@@ -102,7 +102,7 @@ func (c *Controller) reclaimOne(now time.Time) (closed bool) {
 	return c.closeLargest(func(conn *Conn) int { return conn.held.results })
 }
 
-// closeLargest closes the connection of the greatest size, unless all are small.
+// closeLargest closes the connection of the greatest size, unless all have none.
 func (c *Controller) closeLargest(size func(*Conn) int) (closed bool) {
 	var largest *Conn
 	most := 0

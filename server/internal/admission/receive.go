@@ -19,9 +19,8 @@ const RequestTimeout = 20 * time.Second
 // A request's size is unknown until it has been read. So that many large ones can all be
 // served, a connection reads only a few at once, and flow control holds back the rest.
 const (
-	readSlots = 4
-	// A call keeps its slot to its end if its connection holds this much of whole requests.
-	maxReceivedBytes = 2 * MaxRequestBytes
+	// maxReadSlots is for a bound of 64 MiB or more. The slots never take over a quarter of it.
+	maxReadSlots = 4
 	// Slots do not matter unless the socket gave bulkBytes in one read within bulkWindow.
 	// Otherwise a few calls that send nothing would block their connection.
 	bulkBytes  = 8 << 10
@@ -110,8 +109,8 @@ func (call *Call) Receive(ctx context.Context, read func() error, decode func() 
 	}
 	call.request = call.headerBytes + size.Bytes
 	call.chargeLocked()
-	if size.Bytes <= SmallBytes || conn.inbound.received <= maxReceivedBytes {
-		call.releaseReadSlot()
+	if size.Bytes <= SmallBytes || !conn.hasReceivedEnough() {
+		call.releaseReadSlot() // otherwise it is kept until the call ends
 	}
 	return call.takePlace()
 }
@@ -181,7 +180,13 @@ func (conn *Conn) hasLargeRequests() bool {
 	c := conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return time.Since(conn.inbound.lastBulk) < bulkWindow || conn.inbound.received > maxReceivedBytes
+	return time.Since(conn.inbound.lastBulk) < bulkWindow || conn.hasReceivedEnough()
+}
+
+// hasReceivedEnough reports whether the connection's whole requests should be served
+// before more are read.
+func (conn *Conn) hasReceivedEnough() bool {
+	return conn.inbound.received > conn.controller.config.Memory/16
 }
 
 func (call *Call) releaseReadSlot() {

@@ -40,6 +40,8 @@ type Options struct {
 	// HTTP aims the load and the player at the HTTP listener. The load speaks gRPC's
 	// framing there, which the same handlers serve.
 	HTTP bool
+	// Solve makes the player ask for small solves, as well as move.
+	Solve bool
 	// Linger is how long the player goes on once all calls are made.
 	Linger time.Duration
 	Flags  []string
@@ -89,7 +91,9 @@ func (c Case) Run(tb testing.TB, options Options) Result {
 	)
 	move := mover(l.authorized, tb, player)
 	beside.Go(func() { result.SlowestMove, moveErr = slowest(playing, move) })
-	beside.Go(func() { result.SlowestSolve, solveErr = slowest(playing, solver(l.authorized, player)) })
+	if options.Solve {
+		beside.Go(func() { result.SlowestSolve, solveErr = slowest(playing, solver(l.authorized, player)) })
+	}
 	callErr := c.makeCalls(tb, l, address, options.Calls)
 	time.AfterFunc(options.Linger, stopPlaying)
 	beside.Wait()

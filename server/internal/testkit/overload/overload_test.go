@@ -38,7 +38,7 @@ func BenchmarkOverload(b *testing.B) {
 				if c.MustServe {
 					linger = 0
 				}
-				result := c.Run(b, overload.Options{Calls: c.Calls, HTTP: overHTTP, Linger: linger})
+				result := c.Run(b, overload.Options{Calls: c.Calls, HTTP: overHTTP, Solve: true, Linger: linger})
 				b.ReportMetric(result.PeakBytes/mebibyte, "peak-MiB")
 				b.ReportMetric(result.SlowestMove.Seconds(), "slowest-move-s")
 				b.ReportMetric(result.SlowestSolve.Seconds(), "slowest-solve-s")
