@@ -144,6 +144,21 @@ func (s *Server) Memory() (now, peak float64) {
 	return 1024 * s.numberAfter("VmRSS:", string(status)), 1024 * s.numberAfter("VmHWM:", string(status))
 }
 
+// CPU returns the processor time that the server's threads have used. It needs Linux.
+func (s *Server) CPU() (used time.Duration) {
+	s.tb.Helper()
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.cmd.Process.Pid)) // the pattern is valid
+	if len(threads) == 0 {
+		s.tb.Skip("cannot read the server's processor time")
+	}
+	for _, path := range threads {
+		figures, err := os.ReadFile(path)
+		Must(s.tb, err)
+		used += time.Duration(s.numberAfter("", string(figures)))
+	}
+	return used
+}
+
 func (s *Server) numberAfter(label, text string) float64 {
 	s.tb.Helper()
 	_, rest, found := strings.Cut(text, label)

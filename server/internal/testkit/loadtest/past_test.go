@@ -1,0 +1,162 @@
+package loadtest
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"testing"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
+	"github.com/minesweeper/minesweeper/server/internal/store/pgstore"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+)
+
+// BenchmarkAGamesPast measures the server's CPU time on a [longGame], with default flags:
+//
+//   - load: the first call after a start, for each move of the game
+//   - latest: each of 200 watchers that join at once at the latest version, up to its snapshot
+//   - behind: the same one version behind, up to its update
+//   - any: the same from random versions, up to its snapshot; this includes the updates that
+//     are rendered and sent before the watcher's leaving is noticed
+//   - retry: each of 200 random requests, sent again
+//   - viewers-N: each message, while N viewers read 8,000 updates from versions of their own
+//   - move, move-beside-idle: a move, before and after 260 idle watchers join other large games
+//
+// Each figure of a ratio to latest is the median of interleaved rounds.
+func BenchmarkAGamesPast(b *testing.B) {
+	for _, length := range []int{50_000, 500_000} {
+		b.Run(fmt.Sprint(length), func(b *testing.B) {
+			dir := b.TempDir()
+			s, err := pebblestore.Open(pebblestore.Options{Dir: dir, Log: quiet})
+			servertest.Must(b, err)
+			p := past{B: b, longGame: storeLongGame(b, s, length), random: rand.New(rand.NewPCG(2, 2))}
+			p.server = servertest.Start(b, "--store", dir)
+			p.client = connect(b, p.server)
+			b.ReportMetric(p.cpuEach(length, func() { p.client.Get(p.id) }), "load:µs/move")
+
+			ratio := compare(b, "µs",
+				contender{name: "latest", round: func() float64 { return p.watch(200, func() int { return length }, 0) }},
+				contender{name: "behind", round: func() float64 { return p.watch(200, func() int { return length - 1 }, 1) }},
+				contender{name: "any", round: func() float64 { return p.watch(200, func() int { return p.random.IntN(length) }, 0) }},
+				contender{name: "retry", round: p.retry})
+			for _, name := range []string{"behind", "any", "retry"} {
+				ratio(name, "latest")
+			}
+
+			few, many := p.view(8), p.view(64)
+			b.ReportMetric(few, "viewers-8:µs")
+			b.ReportMetric(many, "viewers-64:µs")
+			b.ReportMetric(many/few, "viewers-64/viewers-8")
+
+			b.ReportMetric(p.cpuEach(200, func() { p.move(200) }), "move:µs")
+			for range 260 {
+				p.client.Follow(p.client.New(&pb.NewGameRequest{Spec: &pb.BoardSpec{Rows: new(int32(1000)), Cols: new(int32(1000)), Mines: new(int32(1))}}).GameId, nil)
+				p.move(2)
+			}
+			b.ReportMetric(p.cpuEach(200, func() { p.move(200) }), "move-beside-idle:µs")
+		})
+	}
+}
+
+// past is one run of [BenchmarkAGamesPast].
+type past struct {
+	*testing.B
+	longGame
+	server *servertest.Server
+	client servertest.Client
+	random *rand.Rand
+}
+
+// cpuEach returns the server's microseconds for each of the count things that work does.
+func (p *past) cpuEach(count int, work func()) float64 {
+	before := p.server.CPU()
+	work()
+	return (p.server.CPU() - before).Seconds() * 1e6 / float64(count)
+}
+
+// watch lets watchers read a snapshot and some updates, and then leave.
+func (p *past) watch(watchers int, from func() int, updates int) float64 {
+	return p.cpuEach(watchers, func() {
+		var reading sync.WaitGroup
+		for range watchers {
+			ctx, leave := context.WithCancel(p.Context())
+			stream, err := p.client.Watch(ctx, &pb.WatchRequest{GameId: p.id, FromVersion: new(int32(from()))})
+			servertest.Must(p, err)
+			reading.Go(func() {
+				defer leave()
+				if _, err := stream.Recv(); err != nil {
+					p.Error(err)
+				}
+				receive(p.B, stream, updates)
+			})
+		}
+		reading.Wait()
+	})
+}
+
+func (p *past) view(viewers int) float64 {
+	const updates = 8000
+	return p.watch(viewers, func() int { return p.random.IntN(len(p.moves) - updates) }, updates) / updates
+}
+
+func (p *past) retry() float64 {
+	const retries = 200
+	return p.cpuEach(retries, func() {
+		for range retries {
+			version := p.random.IntN(len(p.moves))
+			reply, err := p.client.Play(p.Context(), p.request(version))
+			if int(reply.GetUpdate().GetProgress().GetVersion()) != version+1 {
+				p.Fatalf("the retry of the move at version %d got %v, %v", version, reply, err)
+			}
+		}
+	})
+}
+
+func (p *past) move(count int) {
+	for i := range count {
+		p.client.Move(p.id, fmt.Sprintf("%s %d,%d", [...]string{"flag", "unmark"}[i%2], p.spare.Row, p.spare.Col))
+	}
+}
+
+// BenchmarkHastyLoad asks PostgreSQL's replica for a [longGame] of 500,000 moves, with a
+// deadline of 0.2 s each time. It reports how long that takes to succeed, and the slowest
+// GetGame of a small game meanwhile.
+func BenchmarkHastyLoad(b *testing.B) {
+	database := pgtest.Any(b).Database(b)
+	s, err := pgstore.Open(b.Context(), database, quiet)
+	servertest.Must(b, err)
+	long := storeLongGame(b, s, 500_000)
+	server := servertest.Start(b, "--store", database)
+	hasty, other := servertest.Connect(b, server.Addr), servertest.Connect(b, server.Addr)
+	small := other.NewLayout("EM").GameId
+
+	began, loaded := time.Now(), make(chan error, 1)
+	go func() {
+		for {
+			ctx, cancel := context.WithTimeout(b.Context(), 200*time.Millisecond)
+			_, err := hasty.GetGame(ctx, &pb.GetGameRequest{GameId: long.id})
+			cancel()
+			if status.Code(err) != codes.DeadlineExceeded || time.Since(began) > servertest.Patience {
+				loaded <- err
+				return
+			}
+		}
+	}()
+	var slowest time.Duration
+	for len(loaded) == 0 {
+		asked := time.Now()
+		other.Get(small)
+		slowest = max(slowest, time.Since(asked))
+	}
+	servertest.Must(b, <-loaded)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(time.Since(began).Seconds(), "loaded-after-s")
+	b.ReportMetric(slowest.Seconds()*1000, "small-game:max-ms")
+}
