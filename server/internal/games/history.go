@@ -78,14 +78,16 @@ func (h *history) addEntry(at time.Time, player string, data []byte) {
 	})
 }
 
-// A replayed move costs about as much as rendering 64 cells. So with a checkpoint after
-// as many moves as the board has words, no replay costs much more than a snapshot, and
-// checkpoints take 48 bytes a move at most. Small boards have one per minCheckpointWork.
+// minCheckpointWork keeps a small board from having a checkpoint every few moves.
 const minCheckpointWork = 1024
+
+// boardWork is how many replayed moves cost as much as a snapshot: one for 128 cells. With
+// a checkpoint after so many, checkpoints take at most 96 bytes a move.
+func (h *history) boardWork() int { return boardWords(h.header.Spec) / 2 }
 
 // checkpoint keeps a copy of p if replaying up to it has become costly.
 func (h *history) checkpoint(p *position) {
-	if h.replayWork >= max(minCheckpointWork, boardWords(h.header.Spec)) {
+	if h.replayWork >= max(minCheckpointWork, h.boardWork()) {
 		h.checkpoints = append(h.checkpoints, p.clone())
 		h.replayWork = 0
 	}
@@ -95,7 +97,7 @@ func (h *history) checkpoint(p *position) {
 // replaces the checkpoints, because one from before the deal would deal by itself.
 func (h *history) startFrom(board store.Board) (*position, error) {
 	h.board, h.checkpoints = board, nil
-	h.replayWork = boardWords(h.header.Spec) // unpacking the board
+	h.replayWork = h.boardWork() // unpacking the board
 	r, err := h.replay(0)
 	if err != nil {
 		return nil, err

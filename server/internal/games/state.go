@@ -65,10 +65,10 @@ func (d *draft) play(move engine.Move, player string, at time.Time) (engine.Chan
 		return change, err
 	}
 
-	const cellsFloodedPerMove = 16
+	const cellsFloodedPerMove = 64
 	d.replayWork += 1 + (wasHidden-p.game.SafeCellsLeft())/cellsFloodedPerMove
 	if p.game.Dealt() != wasDealt {
-		d.replayWork += boardWords(d.header.Spec)
+		d.replayWork += d.boardWork()
 	}
 	units := (messageBytes + len(player) + p.renderBytes(change.Area) + sizeUnit - 1) / sizeUnit
 	added := step{row: uint16(move.Row), col: uint16(move.Col), action: move.Action, updateSize: uint16(units)}
