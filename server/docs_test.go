@@ -62,12 +62,15 @@ func TestTheReadmesExamples(t *testing.T) {
 	}
 }
 
-func TestTheGoCaller(t *testing.T) {
+func TestTheGoCallers(t *testing.T) {
 	t.Parallel()
-	source := strings.ReplaceAll(examples(t, "docs/api.md", "go")[0], defaultAddress, servertest.Start(t).Addr)
-	output, err := exec.Command("go", "run", writeFile(t, filepath.Join(t.TempDir(), "main.go"), source)).CombinedOutput()
-	if err != nil || len(output) == 0 || !strings.Contains(source, "// "+string(output)) {
-		t.Errorf("got %q, %v; want what its comment says", output, err)
+	server := servertest.Start(t)
+	for _, example := range examples(t, "docs/api.md", "go") {
+		source := strings.ReplaceAll(example, defaultAddress, server.Addr)
+		output, err := exec.Command("go", "run", writeFile(t, filepath.Join(t.TempDir(), "main.go"), source)).CombinedOutput()
+		if err != nil || len(output) == 0 || !strings.Contains(source, "// "+string(output)) {
+			t.Errorf("got %q, %v; want what its comment says", output, err)
+		}
 	}
 }
 

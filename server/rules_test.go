@@ -112,7 +112,7 @@ func TestATimeOutHappensWhileTheServerIsDown(t *testing.T) {
 	wantEqual(t, "update_time", game.UpdateTime.AsTime(), deadline)
 }
 
-// The replicas hear nothing of each other, and sweep only once a minute.
+// The replicas hear nothing of each other, and sweep too rarely to matter.
 func TestASecretReturnsOnAnotherReplica(t *testing.T) {
 	t.Parallel()
 	database := pgtest.Any(t).Database(t)
