@@ -10,12 +10,17 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/api"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 var quiet = slog.New(slog.DiscardHandler)
+
+func newManager(s store.Store) *games.Manager {
+	return games.NewManager(games.Config{Store: s, CacheSize: 1 << 30, Encoder: api.Encoder{}, OnCommit: func(int, time.Duration) {}, Log: quiet})
+}
 
 // A longGame is a 1000 x 1000 game with 200,000 mines, in which each move was a request of
 // its own with a request_id. The moves flag mines and reveal safe cells, in random order.
@@ -35,7 +40,7 @@ func storeLongGame(b *testing.B, s store.Store, length int) longGame {
 	layout := board.Layout()
 
 	log := &bufferedStore{Store: s}
-	manager := games.NewManager(games.Config{Store: log, CacheSize: 1 << 30, OnCommit: func(int, time.Duration) {}, Log: quiet})
+	manager := newManager(log)
 	created, err := manager.Create(b.Context(), games.NewGame{Header: store.Header{Spec: spec, Board: store.PackBoard(layout)}})
 	servertest.Must(b, err)
 	game := longGame{id: created.Owner.Text()}

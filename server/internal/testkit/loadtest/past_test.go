@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"sync"
 	"testing"
 	"time"
@@ -12,6 +13,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/games"
+	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
 	"github.com/minesweeper/minesweeper/server/internal/store/pgstore"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
@@ -21,22 +24,22 @@ import (
 // BenchmarkAGamesPast measures the server's CPU time on a [longGame], with default flags:
 //
 //   - load: the first call after a start, for each move of the game
-//   - latest: each of 200 watchers that join at once at the latest version, up to its snapshot
-//   - behind: the same one version behind, up to its update
-//   - any: the same from random versions, up to its snapshot; this includes the updates that
-//     are rendered and sent before the watcher's leaving is noticed
-//   - retry: each of 200 random requests, sent again
+//   - latest, behind: each of 200 watchers that join at once, at the latest version or one
+//     before it, until it is live; they share one snapshot
+//   - snapshot-latest, snapshot-any: a watch's own snapshot, at the latest or a random version;
+//     this runs in the benchmark's process, as a server would go on to send the updates
+//   - retry: each of 100 random requests, sent again
 //   - viewers-N: each message, while N viewers read 8,000 updates from versions of their own
 //   - move, move-beside-idle: a move, before and after 260 idle watchers join other large games
 //
-// Each figure of a ratio to latest is the median of interleaved rounds.
+// The watchers and retries are medians of interleaved rounds.
 func BenchmarkAGamesPast(b *testing.B) {
 	for _, length := range []int{50_000, 500_000} {
 		b.Run(fmt.Sprint(length), func(b *testing.B) {
 			dir := b.TempDir()
-			s, err := pebblestore.Open(pebblestore.Options{Dir: dir, Log: quiet})
-			servertest.Must(b, err)
-			p := past{B: b, longGame: storeLongGame(b, s, length), random: rand.New(rand.NewPCG(2, 2))}
+			p := past{B: b, longGame: storeLongGame(b, openEmbedded(b, dir), length), random: rand.New(rand.NewPCG(2, 2))}
+			p.compareSnapshots(openEmbedded(b, dir))
+
 			p.server = servertest.Start(b, "--store", dir)
 			p.client = connect(b, p.server)
 			b.ReportMetric(p.cpuEach(length, func() { p.client.Get(p.id) }), "load:µs/move")
@@ -44,11 +47,9 @@ func BenchmarkAGamesPast(b *testing.B) {
 			ratio := compare(b, "µs",
 				contender{name: "latest", round: func() float64 { return p.watch(200, func() int { return length }, 0) }},
 				contender{name: "behind", round: func() float64 { return p.watch(200, func() int { return length - 1 }, 1) }},
-				contender{name: "any", round: func() float64 { return p.watch(200, func() int { return p.random.IntN(length) }, 0) }},
 				contender{name: "retry", round: p.retry})
-			for _, name := range []string{"behind", "any", "retry"} {
-				ratio(name, "latest")
-			}
+			ratio("behind", "latest")
+			ratio("retry", "latest")
 
 			few, many := p.view(8), p.view(64)
 			b.ReportMetric(few, "viewers-8:µs")
@@ -57,12 +58,18 @@ func BenchmarkAGamesPast(b *testing.B) {
 
 			b.ReportMetric(p.cpuEach(200, func() { p.move(200) }), "move:µs")
 			for range 260 {
-				p.client.Follow(p.client.New(&pb.NewGameRequest{Spec: &pb.BoardSpec{Rows: new(int32(1000)), Cols: new(int32(1000)), Mines: new(int32(1))}}).GameId, nil)
+				p.client.Follow(p.client.New(&pb.NewGameRequest{Spec: largeSpec()}).GameId, nil)
 				p.move(2)
 			}
 			b.ReportMetric(p.cpuEach(200, func() { p.move(200) }), "move-beside-idle:µs")
 		})
 	}
+}
+
+func openEmbedded(b *testing.B, dir string) store.Store {
+	s, err := pebblestore.Open(pebblestore.Options{Dir: dir, Log: quiet})
+	servertest.Must(b, err)
+	return s
 }
 
 // past is one run of [BenchmarkAGamesPast].
@@ -101,13 +108,38 @@ func (p *past) watch(watchers int, from func() int, updates int) float64 {
 	})
 }
 
+// compareSnapshots closes s.
+func (p *past) compareSnapshots(s store.Store) {
+	const watchers = 100
+	manager := newManager(s)
+	id, err := games.ParseID(p.id)
+	servertest.Must(p, err)
+	snapshots := func(from func() int) float64 {
+		before := servertest.CPU(p, os.Getpid())
+		for range watchers {
+			cursor, err := manager.Watch(p.Context(), id, new(int32(from())))
+			servertest.Must(p, err)
+			_, err = cursor.Next(p.Context(), servertest.Patience)
+			servertest.Must(p, err)
+			cursor.Close()
+		}
+		return (servertest.CPU(p, os.Getpid()) - before).Seconds() * 1e6 / watchers
+	}
+	compare(p.B, "µs",
+		contender{name: "snapshot-latest", round: func() float64 { return snapshots(func() int { return len(p.moves) }) }},
+		contender{name: "snapshot-any", round: func() float64 { return snapshots(func() int { return p.random.IntN(len(p.moves)) }) }},
+	)("snapshot-any", "snapshot-latest")
+	manager.Close()
+	servertest.Must(p, s.Close())
+}
+
 func (p *past) view(viewers int) float64 {
 	const updates = 8000
 	return p.watch(viewers, func() int { return p.random.IntN(len(p.moves) - updates) }, updates) / updates
 }
 
 func (p *past) retry() float64 {
-	const retries = 200
+	const retries = 100
 	return p.cpuEach(retries, func() {
 		for range retries {
 			version := p.random.IntN(len(p.moves))
@@ -125,7 +157,7 @@ func (p *past) move(count int) {
 	}
 }
 
-// BenchmarkHastyLoad asks PostgreSQL's replica for a [longGame] of 500,000 moves, with a
+// BenchmarkHastyLoad asks a replica for a [longGame] of 500,000 moves, with a
 // deadline of 0.2 s each time. It reports how long that takes to succeed, and the slowest
 // GetGame of a small game meanwhile.
 func BenchmarkHastyLoad(b *testing.B) {

@@ -5,6 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/pgtest"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
@@ -68,4 +71,22 @@ func BenchmarkOtherReplica(b *testing.B) {
 	}
 	reportLatency(b, "notified", delays(cluster.Database(b), 2000))
 	b.ReportMetric(slices.Max(delays(pgtest.WithoutNotifications(b, cluster.Database(b)), 20)).Seconds()*1000, "polled:max-ms")
+}
+
+// BenchmarkTimeOut times 20 time-outs from their deadline until a watcher has them, on another
+// replica than the one on which a move started the clock.
+func BenchmarkTimeOut(b *testing.B) {
+	first, second := twoReplicas(b, pgtest.Any(b).Database(b))
+	player, watcher := servertest.Connect(b, first.Addr), servertest.Connect(b, second.Addr)
+	var delays []time.Duration
+	for range 20 {
+		id := player.New(&pb.NewGameRequest{Layout: []string{"EME"}, Rules: &pb.Rules{TimeLimit: durationpb.New(100 * time.Millisecond)}}).GameId
+		stream, _ := watcher.Follow(id, nil)
+		player.Move(id, "reveal 0,0")
+		messages, err := servertest.Drain(stream)
+		servertest.Must(b, err)
+		delays = append(delays, time.Since(messages[len(messages)-1].GetUpdate().Time.AsTime()))
+	}
+	b.ReportMetric(0, "ns/op")
+	reportLatency(b, "heard", delays)
 }

@@ -144,17 +144,23 @@ func (s *Server) Memory() (now, peak float64) {
 	return 1024 * s.numberAfter("VmRSS:", string(status)), 1024 * s.numberAfter("VmHWM:", string(status))
 }
 
-// CPU returns the processor time that the server's threads have used. It needs Linux.
-func (s *Server) CPU() (used time.Duration) {
-	s.tb.Helper()
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.cmd.Process.Pid)) // the pattern is valid
+// CPU returns the processor time that the server has used.
+func (s *Server) CPU() time.Duration { return CPU(s.tb, s.cmd.Process.Pid) }
+
+// CPU returns the processor time that a process's threads have used. It needs Linux.
+func CPU(tb testing.TB, pid int) (used time.Duration) {
+	tb.Helper()
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid)) // the pattern is valid
 	if len(threads) == 0 {
-		s.tb.Skip("cannot read the server's processor time")
+		tb.Skip("cannot read a process's processor time")
 	}
 	for _, path := range threads {
 		figures, err := os.ReadFile(path)
-		Must(s.tb, err)
-		used += time.Duration(s.numberAfter("", string(figures)))
+		Must(tb, err)
+		var thread time.Duration
+		_, err = fmt.Sscan(string(figures), &thread)
+		Must(tb, err)
+		used += thread
 	}
 	return used
 }
