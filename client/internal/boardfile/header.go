@@ -47,7 +47,7 @@ func (p *parser) readMine(lines []line) error {
 // startsWithSize tells a size or a count of cases from a first row of counts.
 func startsWithSize(lines []line) bool {
 	size, below := numbers(sizeLine, lines[0]), lines[1:]
-	if len(size) == 0 || len(below) == 0 || len(size) == 1 && size[0] > len(below) {
+	if len(size) == 0 || len(below) == 0 || slices.Min(size) == 0 || len(size) == 1 && size[0] > len(below) {
 		return false
 	}
 	first := lines[0].shape()

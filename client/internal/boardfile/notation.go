@@ -16,8 +16,6 @@ type notation struct {
 	legend string
 }
 
-const positionLegend = "0-8, F, *, one of #, - and ? for a hidden cell, and beside # also . for a blank"
-
 var (
 	layoutNotation   = newNotation(Layout, "E, M, B or 1-8", "E=E M=M B=B F=F ?=? X=X")
 	leetCodeNotation = newNotation(LeetCode, "E, M, B or 1-8", "E=E M=M B=B F=F ?=? X=X")
@@ -30,9 +28,10 @@ var (
 
 	// A position has one character for a hidden cell, since a second might mean a blank.
 	// hashNotation is also what the show command prints.
-	hashNotation     = newNotation(Typed, positionLegend, "#=? 0=B F=F *=F .=B ?=? W=F X=X")
-	dashNotation     = newNotation(Typed, positionLegend, "-=? 0=B F=F *=F")
-	questionNotation = newNotation(Typed, positionLegend, "?=? 0=B F=F *=F")
+	positionLegend   = "0-8, F, *, one of #, - and ? for a hidden cell, and beside # also . for a blank"
+	hashNotation     = newNotation(Typed, positionLegend, "#=? 0=B F=F *=M .=B ?=? W=F X=X")
+	dashNotation     = newNotation(Typed, positionLegend, "-=? 0=B F=F *=M")
+	questionNotation = newNotation(Typed, positionLegend, "?=? 0=B F=F *=M")
 
 	// These are in the order in which a tie is settled.
 	digitNotations = []*notation{binaryNotation, nineNotation}
@@ -55,8 +54,8 @@ func newNotation(format Format, legend, meanings string) *notation {
 	return n
 }
 
-// isSolution reports whether counts belong to a solution, so that their cells start hidden.
-func (n *notation) isSolution() bool { return n.meaning['*'] == 'M' || n.format == Matrix }
+// isSolution reports whether the notation cannot write an unknown cell. Its counts then start hidden.
+func (n *notation) isSolution() bool { return !bytes.ContainsRune(n.meaning[:], '?') }
 
 // chooseNotation returns the first allowed candidate that knows the most cells, so that
 // an error blames the odd one out. hashNotation must have a # to be chosen, because

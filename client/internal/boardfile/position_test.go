@@ -55,7 +55,7 @@ func TestPosition(t *testing.T) {
 		{"hashes under a comment", "# my hard one\n#\n# # #\n1 2 F # bottom\n", "EEE/12F"},
 		{"hashes with a size", "2 3\n###\n#2#\n", "EEE/E2E"},
 		{"hashes in two columns", "1 1\n# #\n", "11/EE"},
-		{"hashes with marks", "*2#\n?F#\n", "F2E/EFE"},
+		{"hashes with marks", "*2#\n?F#\n", "E2E/EFE"},
 		{"dashes under a title", "Hard one\n----\n1221\n", "EEEE/1221"},
 		{"question marks", "0,1,?\n0,1,?\n", "B1E/B1E"},
 		{"list", `[["#", 1], ["#", "#"]]`, "E1/EE"},
@@ -64,7 +64,7 @@ func TestPosition(t *testing.T) {
 		{"shown by new", "game_id:  gabc\nwatch_id: wabc\n   0\n0  #\nplaying: 0 mines and 1 safe cell left, version 0\n", "E with 0"},
 		{"shown with lives", "   0 1 2\n0  X 2 F\n1  # # F\nplaying: -1 mines and 2 safe cells left, 1 life, 0:25 to go, version 4\n", "X2F/EEF with 2"},
 		{"shown after a win", "   0 1 2\n0  . 1 F\nwon in 0.50 s, 3BV 1, version 1, seed true\n", "B1F"},
-		{"shown after a loss", "   0 1 2\n0  X W *\nlost in 0.50 s, version 2\n", "XFF"},
+		{"shown after a loss", "   0 1 2\n0  X W *\nlost in 0.50 s, version 2\n", "XFE"},
 	} {
 		if got := readPosition(test.text, Auto); got != test.want {
 			t.Errorf("%s: got %s, want %s", test.name, got, test.want)

@@ -87,13 +87,14 @@ func (s sample) mayBeTyped() bool { return !strings.ContainsAny(s.chars, "EMBHXe
 func (s sample) isTitle(l line) bool {
 	switch {
 	case hasWord(l):
-		return !s.fillsHalfARow(l)
+		cellsAtEnds := len(l.text) - len(strings.Trim(l.text, s.chars))
+		return !s.fillsHalfARow(l) && cellsAtEnds <= max(s.width/2, 1)
 	case underline.MatchString(l.text):
 		return !strings.Contains(l.text, "-") || !s.mayBeTyped() && !strings.Contains(s.chars, "-")
 	}
 	width := l.shape().width
-	isUnlikeARow := s.width > 0 && width != s.width && !strings.ContainsAny(l.text, s.chars)
-	return !mayBeRow(l) && (2*width <= s.width || isUnlikeARow)
+	isShort, hasNoCell := width <= (s.width+1)/2, !strings.ContainsAny(l.text, cellChars)
+	return s.width > 0 && width != s.width && !mayBeRow(l) && (isShort || hasNoCell)
 }
 
 // isComment reports whether l starts with # and is surely no row whose first cell is #.

@@ -16,7 +16,7 @@ func (p *parser) readRows(lines []line) error {
 	// A spreadsheet saves an empty row as separators alone.
 	lines = p.dropProse(slices.DeleteFunc(lines, func(l line) bool { return strings.Trim(l.text, separators) == "" }))
 	if len(lines) == 0 {
-		text := strings.TrimLeft(first.text, cellChars+separators)
+		text := strings.TrimLeft(digits[:len(first.text)], cellChars+separators)
 		return p.text.errorf(first.end()-len(text), "no line is a row of cells, and %.20q is in no format that can be read", text)
 	}
 	switch {
