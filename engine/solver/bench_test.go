@@ -62,28 +62,38 @@ func benchmarkPositions(b *testing.B, analyze func(context.Context, []string, in
 	b.ReportMetric(worstRatio, "worst-x-jsminesweeper")
 }
 
-// BenchmarkWinRate plays expert games by Analyze. The time includes the engine's.
+// BenchmarkWinRate plays games by Analyze alone, on one goroutine, and reports the
+// share won with the half-width of its 95 % confidence interval. The time a game
+// includes the engine's. The flag -games sets how many are played by each rule.
 func BenchmarkWinRate(b *testing.B) {
-	const games = 20_000
-	for _, rule := range []struct {
+	for _, level := range []struct {
 		name    string
-		promise engine.FirstReveal
-		start   engine.Cell
+		spec    engine.Spec
+		opening engine.Cell
 	}{
-		{"safe-0,0", engine.FirstRevealSafe, at(0, 0)},
-		{"opening-3,3", engine.FirstRevealOpening, at(3, 3)},
+		{name: "beginner", spec: engine.Spec{Rows: 9, Cols: 9, Mines: 10}, opening: at(2, 2)},
+		{name: "intermediate", spec: engine.Spec{Rows: 16, Cols: 16, Mines: 40}, opening: at(2, 2)},
+		{name: "expert", spec: expert, opening: at(3, 3)},
 	} {
-		b.Run(rule.name, func(b *testing.B) {
-			spec := expert
-			spec.FirstReveal = rule.promise
-			var won int
-			for b.Loop() {
-				won = wins(b, spec, rule.start, games)
-			}
-			b.ReportMetric(100*float64(won)/games, "%won")
-			b.ReportMetric(milliseconds(b.Elapsed())/float64(b.N*games), "ms/game")
+		b.Run(level.name+"/safe", func(b *testing.B) {
+			benchmarkWins(b, level.spec, engine.FirstRevealSafe, at(0, 0))
+		})
+		b.Run(level.name+"/opening", func(b *testing.B) {
+			benchmarkWins(b, level.spec, engine.FirstRevealOpening, level.opening)
 		})
 	}
+}
+
+func benchmarkWins(b *testing.B, spec engine.Spec, promise engine.FirstReveal, start engine.Cell) {
+	spec.FirstReveal = promise
+	games := float64(*solver.Games)
+	var won float64
+	for b.Loop() {
+		won = float64(wins(b, spec, start, *solver.Games)) / games
+	}
+	b.ReportMetric(100*won, "%won")
+	b.ReportMetric(196*math.Sqrt(won*(1-won)/games), "±%")
+	b.ReportMetric(milliseconds(b.Elapsed())/float64(b.N)/games, "ms/game")
 }
 
 // BenchmarkDealNoGuess reports the mean time to deal a board from its middle.

@@ -12,6 +12,7 @@ type counter struct {
 	layouts             weight
 	interiorCells       int // undecided cells that touch no clue
 	interiorProbability float64
+	steps               int // what the count took from its budget
 
 	sweep sweep
 	parts []part
@@ -55,6 +56,7 @@ func (e impossibleError) Error() string {
 
 // count deduces what it can in p, and counts the rest.
 func (c *counter) count(p *position, b *budget) error {
+	stepsBefore := b.left
 	if broken, ok := p.deduce(); !ok {
 		return impossibleError{p: p, clue: broken}
 	}
@@ -77,7 +79,9 @@ func (c *counter) count(p *position, b *budget) error {
 	if c.layouts.isZero() {
 		return impossibleError{p: p}
 	}
-	return c.distribute(c.parts, root, outside, b)
+	err = c.distribute(c.parts, root, outside, b)
+	c.steps = stepsBefore - b.left
+	return err
 }
 
 // probability returns the chance of a mine in the undecided cell i.

@@ -2,22 +2,15 @@ package solver
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
 )
 
 // The largest endgame that is searched, and the budget for it.
 const (
-	maxEndgameCells   = 64
-	maxEndgameLayouts = 1000
-	endgameSteps      = 4_000_000
+	maxEndgameCells = 64
+	endgameSteps    = 4_000_000
 )
-
-// isEndgame reports whether a position is small enough for solveEndgame.
-func isEndgame(p *position, c *counter) bool {
-	return p.undecided <= maxEndgameCells && math.Round(c.layouts.over(one)) <= maxEndgameLayouts
-}
 
 // A cellSet is a set of an endgame's cells, one bit each.
 type cellSet uint64

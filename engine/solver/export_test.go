@@ -1,6 +1,12 @@
 package solver
 
-import "context"
+import (
+	"context"
+	"flag"
+)
+
+// Games sizes the benchmarks that play whole games.
+var Games = flag.Int("games", 2000, "games to play for each figure of a benchmark")
 
 // Odds is Analyze without the suggestion, which is most of the work when no cell
 // is safe.

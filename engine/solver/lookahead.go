@@ -1,157 +1,163 @@
 package solver
 
-import (
-	"cmp"
-	"errors"
-	"slices"
-)
-
 const (
-	// lookAheadSteps is the budget. When it runs out, the best guess so far stands.
-	lookAheadSteps = 40_000_000
+	// minCounts is how many counts of a position the budget must pay for, or no
+	// look-ahead is tried. That also keeps a tangled count from being held twice.
+	minCounts = 10
 
-	maxCandidates         = 24
-	maxInteriorCandidates = 8
+	// maxDepth is the most cells that one line of play opens.
+	maxDepth = 6
 
-	// progressBonus is what a next move that is proved safe is worth, beyond
-	// one that is all but safe.
-	progressBonus = 0.02
+	// laterGuesses is how many guesses are tried where a line of play is stuck.
+	// Only one would be played, so each is followed as if it were less likely.
+	laterGuesses     = 3
+	laterGuessWeight = 0.25
 
-	// negligible is a share of a chance that is put down to rounding.
-	negligible = 1e-9
+	// unlikely is the share of a cell's numbers that a search may leave untried.
+	unlikely = 0.005
+
+	// perCellInDoubt is what an even chance on the frontier costs. Of two lines
+	// that are otherwise alike, the one that leaves less in doubt wins more often.
+	perCellInDoubt = 0.002
 )
 
-// A guess is an undecided cell and its chance of being safe.
-type guess struct {
-	cell   int
-	safety float64
+// lookAheadSteps returns the budget of a look-ahead. It grows with the board, as
+// the cost of a count does.
+func lookAheadSteps(g *grid) int {
+	const perCell, least, most = 10_000, 5_000_000, 25_000_000
+	return min(max(perCell*g.rows*g.cols, least), most)
 }
 
-// A rater tries out guesses.
-type rater struct {
-	now     *position
-	counter *counter
-	budget  *budget
-
-	// The position after a guess has shown some number, and its counter.
-	next        position
-	nextCounter counter
-}
-
-// lookAhead returns the guess that is likeliest to survive both itself and the
-// move after it. The idea is from Tu and others, "Exploring Efficient Strategies
-// for Minesweeper", 2017.
-func lookAhead(p *position, c *counter, b *budget) (int, error) {
-	s := rater{now: p, counter: c, budget: b}
-	candidates := s.candidates()
-	best, bestScore := candidates[0].cell, 0.0
-	for _, g := range candidates {
-		switch score, err := s.score(g, bestScore); {
-		case errors.Is(err, ErrTooHard):
-			return best, nil
-		case err != nil:
-			return 0, err
-		case score > bestScore:
-			best, bestScore = g.cell, score
+// lookAhead narrows down guesses, given best first, to the cell to open. With an
+// error, it returns the best so far.
+func lookAhead(root *scenario, guesses []guess, rounds []round, b *budget) (int, error) {
+	if living := root.withoutDead(guesses, rounds[0].guesses); len(living) > 0 {
+		guesses = living
+	}
+	for _, r := range rounds {
+		guesses = r.shortlist(guesses)
+		if len(guesses) == 1 {
+			break
+		}
+		s := search{root: root, budget: b, minStake: r.minStake}
+		if err := s.rate(guesses); err != nil {
+			return guesses[0].cell, err
 		}
 	}
-	return best, nil
+	return guesses[0].cell, nil
 }
 
-// candidates returns the guesses worth a closer look, safest first.
-func (s *rater) candidates() []guess {
-	guesses := make([]guess, 0, s.counter.cells+maxInteriorCandidates)
-	type rankedCell struct{ cell, rank int }
-	interior := make([]rankedCell, 0, maxInteriorCandidates+1) // the best so far, in order
-	for i := range s.now.all() {
-		if s.now.cells[i].fact != undecided {
-			continue
-		}
-		if g := s.counter.groupOf(i); g != nil {
-			guesses = append(guesses, guess{i, 1 - g.probability})
-			continue
-		}
-		rank, at := s.rank(i), len(interior)
-		for at > 0 && interior[at-1].rank > rank {
-			at--
-		}
-		if at < maxInteriorCandidates {
-			interior = slices.Insert(interior[:min(len(interior), maxInteriorCandidates-1)], at, rankedCell{i, rank})
-		}
-	}
-	for _, r := range interior {
-		guesses = append(guesses, guess{r.cell, 1 - s.counter.interiorProbability})
-	}
-	slices.SortStableFunc(guesses, func(x, y guess) int { return cmp.Compare(y.safety, x.safety) })
-	return guesses[:min(len(guesses), maxCandidates)]
+// A round is one pass of the look-ahead, over the best guesses of the last.
+type round struct {
+	// guesses is the most that are rated, and margin how far below the best
+	// rating they may be.
+	guesses int
+	margin  float64
+	// minStake sets the depth. A line of play is followed while its chance times
+	// its estimated loss is at least this.
+	minStake float64
 }
 
-// rank orders the cells of the interior, which are all equally safe; lower is
-// better. A number decides most where it brings in the fewest new cells: in a
-// corner, or beside the frontier.
-func (s *rater) rank(i int) int {
-	const frontierCell, interiorCell = 1, 9
-	rank := 0
-	for n := range s.now.neighbours(i, s.now.where(i, undecided)) {
-		if s.counter.groupOf(n) != nil {
-			rank += frontierCell
-		} else {
-			rank += interiorCell
-		}
+// shortlist returns the guesses that a round rates, given them best first.
+func (r round) shortlist(guesses []guess) []guess {
+	n := 1
+	for n < min(len(guesses), r.guesses) && guesses[n].rating >= guesses[0].rating-r.margin {
+		n++
 	}
-	return rank
+	return guesses[:n]
 }
 
-// score sums, over the numbers that a guess can show, the chance of the number
-// times the outlook after it. It is 0 if the guess cannot beat toBeat, or if it
-// can show only one number, since that is risk for no news.
-func (s *rater) score(g guess, toBeat float64) (float64, error) {
-	fewest := s.now.where(g.cell, mined).count()
-	most := fewest + s.now.where(g.cell, undecided).count()
-	score, unseen := 0.0, g.safety
-	for number := fewest; number <= most && unseen > negligible; number++ {
-		if score+float64(unseen*(1+progressBonus)) <= toBeat {
+// A search rates guesses by expectimax: it averages over the numbers that a cell
+// can show, and takes the best move after each. A value is the chance of getting
+// back to safe play, so it is near 1 where many cells are safe.
+type search struct {
+	root     *scenario
+	budget   *budget
+	minStake float64
+}
+
+// rate replaces the ratings of guesses, and sorts them. After an error, those
+// that it has rated come first.
+func (s *search) rate(guesses []guess) error {
+	for k := range guesses {
+		g := &guesses[k]
+		value, err := s.valueOfOpening(s.root, g.cell, line{chance: 1}, 0)
+		if err != nil {
+			sortByRating(guesses[:k])
+			return err
+		}
+		g.rating = value * g.credit
+	}
+	sortByRating(guesses)
+	return nil
+}
+
+// A line is the play that has led from the root to a scenario.
+type line struct {
+	depth  int
+	chance float64
+	doubt  float64 // how much it has added to the doubt on the frontier
+}
+
+// valueOfOpening returns the value of opening the hidden cell i, with its risk.
+// It gives up, and returns 0, once the value is out of reach of toBeat.
+func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (float64, error) {
+	fewest := from.p.where(i, mined).count()
+	most := fewest + from.p.where(i, undecided).count()
+	safety, doubt := from.safety(i), from.doubt()
+	sum, seen := 0.0, 0.0
+	for number := fewest; number <= most && seen < safety*(1-unlikely); number++ {
+		if sum+safety-seen <= toBeat {
 			return 0, nil
 		}
-		chance, err := s.suppose(g.cell, number)
-		if err != nil || chance > g.safety*(1-negligible) {
+		next := from.fork()
+		next.open(i, number)
+		chance, err := from.chanceOf(next, s.budget)
+		if err != nil {
 			return 0, err
 		}
-		if chance > 0 {
-			score += float64(chance * s.outlook())
-			unseen -= chance
+		if chance == 0 {
+			continue
 		}
+		longer := line{depth: l.depth + 1, chance: l.chance * chance, doubt: l.doubt + next.doubt() - doubt}
+		value, err := s.value(next, longer)
+		if err != nil {
+			return 0, err
+		}
+		sum += float64(chance * value)
+		seen += chance
 	}
-	return score, nil
+	if seen == 0 {
+		return 0, nil
+	}
+	return float64(sum / seen * safety), nil
 }
 
-// suppose makes s.next the position in which cell i shows a number, and returns
-// the chance of that.
-func (s *rater) suppose(i, number int) (float64, error) {
-	s.next.copyFrom(s.now)
-	s.next.decide(i, safe, 0)
-	s.next.show(i, number)
-	switch err := s.nextCounter.count(&s.next, s.budget); {
-	case errors.Is(err, ErrImpossible):
-		return 0, nil
-	case err != nil:
+// value returns the value of a scenario with the best move made in it.
+func (s *search) value(at *scenario, l line) (float64, error) {
+	loss, safeCell := at.estimate()
+	if l.chance*loss < s.minStake || l.depth == maxDepth {
+		return 1 - loss - float64(perCellInDoubt*l.doubt), nil
+	}
+	if safeCell != 0 {
+		return s.valueOfOpening(at, safeCell, l, 0)
+	}
+
+	if err := s.budget.spend(stepsPerCandidate * at.p.undecided); err != nil {
 		return 0, err
 	}
-	return s.nextCounter.layouts.over(s.counter.layouts), nil
-}
-
-// outlook rates s.next by the safety of its safest move.
-func (s *rater) outlook() float64 {
-	c := &s.nextCounter
-	risk := 1.0
-	if c.interiorCells > 0 {
-		risk = c.interiorProbability
+	guesses := at.withoutDead(at.candidates(), laterGuesses)
+	if len(guesses) == 0 {
+		return 1 - loss, nil
 	}
-	for g := range c.groups {
-		risk = min(risk, c.groups[g].probability)
+	l.chance *= laterGuessWeight
+	best := 0.0
+	for _, g := range guesses {
+		value, err := s.valueOfOpening(at, g.cell, l, best)
+		if err != nil {
+			return 0, err
+		}
+		best = max(best, value)
 	}
-	if won := risk == 1; won || risk == 0 || len(s.next.safe) > 0 {
-		return 1 + progressBonus
-	}
-	return 1 - risk
+	return best, nil
 }

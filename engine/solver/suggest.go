@@ -3,42 +3,107 @@ package solver
 import (
 	"context"
 	"errors"
+	"math"
 )
 
+// A strategy holds the settings that guesses are chosen by. Analyze has only one;
+// BenchmarkStrategies plays others against it.
+type strategy struct {
+	// endgameLayouts is the most layouts that are searched in full.
+	endgameLayouts float64
+	// minFiftyFifty is the lowest estimated chance at which a possible 50/50 is
+	// counted.
+	minFiftyFifty float64
+	// rounds are the ever deeper passes of the look-ahead.
+	rounds []round
+}
+
+var defaultStrategy = strategy{
+	endgameLayouts: 1000,
+	minFiftyFifty:  0.005,
+	rounds: []round{
+		{guesses: 16, margin: 0.1, minStake: 1},
+		{guesses: 6, margin: 0.045, minStake: 0.005},
+	},
+}
+
 // suggest returns the best guess in a position with no safe cell, or nil if all
-// that is left is mines. c is the position's counter.
+// that is left is mines. c has counted p.
 func suggest(ctx context.Context, p *position, c *counter) (*CellOdds, error) {
 	if p.mines == p.undecided {
 		return nil, nil
 	}
-	markCertainMines(p, c)
-	i, err := chooseGuess(ctx, p, c)
+	markCertain(p, c)
+	i, err := defaultStrategy.choose(ctx, p, c)
 	if err != nil {
 		return nil, err
 	}
-	return &CellOdds{p.locate(i), c.probability(i)}, nil
+	return &CellOdds{Cell: p.locate(i), MineProbability: c.probability(i)}, nil
 }
 
-// markCertainMines records the mines that only counting could find, so that
-// every undecided cell may be safe.
-func markCertainMines(p *position, c *counter) {
-	for i := range p.all() {
-		if p.cells[i].fact == undecided && c.probability(i) == 1 {
-			p.markMined(i)
-		}
-	}
-}
-
-// chooseGuess tries the ways to choose that are provably best before the one
-// that is a heuristic.
-func chooseGuess(ctx context.Context, p *position, c *counter) (int, error) {
-	if isEndgame(p, c) {
-		if i, err := solveEndgame(p, c, newBudget(ctx, endgameSteps)); !errors.Is(err, ErrTooHard) {
+// choose returns the cell to guess. Every undecided cell of p must be in doubt.
+func (s strategy) choose(ctx context.Context, p *position, c *counter) (int, error) {
+	if p.undecided <= maxEndgameCells && math.Round(c.layouts.over(one)) <= s.endgameLayouts {
+		i, err := solveEndgame(p, c, newBudget(ctx, endgameSteps))
+		if !errors.Is(err, ErrTooHard) {
 			return i, err
 		}
 	}
-	if i, ok := findTossUp(p); ok {
-		return i, nil
+	root := &scenario{p: p, c: c}
+	guesses := root.candidates()
+	steps := lookAheadSteps(&p.grid)
+	if c.steps > steps/minCounts {
+		return guesses[0].cell, nil
 	}
-	return lookAhead(p, c, newBudget(ctx, lookAheadSteps))
+
+	free, err := root.weighFiftyFifties(guesses, s.minFiftyFifty, newBudget(ctx, steps/2))
+	if unlessTooHard(err) != nil {
+		return 0, err
+	}
+	if len(free) > 0 {
+		guesses = free
+	}
+	for k := range guesses {
+		guesses[k].rating *= guesses[k].credit
+	}
+	sortByRating(guesses)
+
+	best, err := lookAhead(root, guesses, s.rounds, newBudget(ctx, steps))
+	return best, unlessTooHard(err)
+}
+
+// unlessTooHard drops the error of a spent budget, after which the work so far
+// still stands.
+func unlessTooHard(err error) error {
+	if errors.Is(err, ErrTooHard) {
+		return nil
+	}
+	return err
+}
+
+// markCertain records in p the safe cells and the mines that c has proved by
+// counting. c stays true of the cells that are still undecided.
+func markCertain(p *position, c *counter) {
+	mark := func(i int, probability float64) {
+		switch probability {
+		case 0:
+			p.markSafe(i)
+		case 1:
+			p.markMined(i)
+		}
+	}
+	for k := range c.groups {
+		g := &c.groups[k]
+		for _, i := range g.cells.all() {
+			mark(int(i), g.probability)
+		}
+	}
+	if c.interiorCells == 0 || 0 < c.interiorProbability && c.interiorProbability < 1 {
+		return
+	}
+	for i := range p.all() {
+		if p.cells[i].fact == undecided && c.groupOf(i) == nil {
+			mark(i, c.interiorProbability)
+		}
+	}
 }
