@@ -36,6 +36,9 @@ func Do(ctx context.Context, cost Cost, work func() error) error {
 	if !ok {
 		return work()
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	t := call.queueTurn(cost)
 	defer t.end()
 	select {

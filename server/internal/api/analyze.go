@@ -6,6 +6,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 // analysisBytesPerCell is about what a cell of the frontier takes in a reply.
@@ -23,7 +24,7 @@ func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.
 		}
 	}
 	var response *pb.AnalyzeResponse
-	err := solve(ctx, cells*analysisBytesPerCell, func(ctx context.Context) error {
+	err := solveInTurns(ctx, admission.Cost{Kept: cells * analysisBytesPerCell}, 1, func(ctx context.Context, _ int) error {
 		analysis, err := solver.AnalyzeWith(ctx, request.Board, int(*request.Mines), solver.Options{ExplodedAreMines: request.ExplodedAreMines})
 		if err == nil {
 			response = analysisProto(&analysis)

@@ -2,8 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -12,92 +10,57 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/review"
 )
 
-// reviewTurnTime is when a turn stops beginning moves. It leaves the last one half of
-// quickSolveTime.
-const reviewTurnTime = quickSolveTime / 2
-
 func (s *service) ReviewGame(ctx context.Context, request *pb.ReviewGameRequest) (*pb.ReviewGameResponse, error) {
 	id, err := parseID("game_id", request.GameId)
 	if err != nil {
 		return nil, err
 	}
-	var job reviewJob
-	err = s.games.WithTranscript(ctx, id, func(transcript *games.Transcript) error {
-		job.transcript = transcript
-		return job.run(ctx)
+	var response *pb.ReviewGameResponse
+	err = s.games.WithTranscript(ctx, id, func(transcript *games.Transcript) (err error) {
+		response, err = reviewInTurns(ctx, transcript)
+		return err
 	})
-	return job.response, err
+	return response, err
 }
 
-// A reviewJob is a review under way. Where its turns end has no effect on the response.
-type reviewJob struct {
-	transcript *games.Transcript
-	reviewer   *review.Reviewer       // nil before the first turn
-	response   *pb.ReviewGameResponse // nil before the last
-}
-
-// run takes turns until the response is made. Like [solve], it takes the solver's full
-// memory only for a position that a quick turn did not finish. Unlike it, it keeps what it
-// has done so far.
-func (j *reviewJob) run(ctx context.Context) error {
-	cost := j.cost()
-	for j.response == nil {
-		err := admission.Do(ctx, cost, func() error {
-			quick, cancel := context.WithTimeout(ctx, quickSolveTime)
-			defer cancel()
-			return j.takeTurn(quick)
-		})
-		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-			err = admission.Do(ctx, admission.Cost{Temporary: solveBytes, Kept: cost.Kept}, func() error { return j.takeTurn(ctx) })
-		}
-		if err != nil {
+// reviewInTurns takes one step to set up the board, one for each move, and one to report.
+// Where its turns end has no effect on the response.
+func reviewInTurns(ctx context.Context, transcript *games.Transcript) (response *pb.ReviewGameResponse, err error) {
+	var reviewer *review.Reviewer
+	last := transcript.Moves() + 1
+	err = solveInTurns(ctx, reviewCost(transcript), last+1, func(ctx context.Context, step int) error {
+		switch step {
+		case 0:
+			game, protected, err := transcript.Start()
+			if err != nil {
+				return err
+			}
+			reviewer, err = review.New(game, protected)
 			return err
+		case last:
+			response = reviewProto(reviewer.Report())
+			return nil
+		default:
+			move, player := transcript.Move(step - 1)
+			return reviewer.Play(ctx, move, player)
 		}
-	}
-	return nil
+	})
+	return response, err
 }
 
-// cost is that of a quick turn.
-func (j *reviewJob) cost() admission.Cost {
+func reviewCost(transcript *games.Transcript) admission.Cost {
 	const (
 		trackerBytesPerCell = 64
 		trackerBytes        = 256 << 10
 		bytesPerItem        = 512 // a player or a guess: in the report, as a message and encoded
 	)
-	spec, versions := j.transcript.Spec(), j.transcript.Versions()
-	kept := games.BoardBytes(spec) + bytesPerItem*(min(versions, review.MaxPlayers)+min(versions, review.MaxGuesses))
+	spec, moves := transcript.Spec(), transcript.Moves()
+	kept := games.BoardBytes(spec) + bytesPerItem*(min(moves, review.MaxPlayers)+min(moves, review.MaxGuesses))
 	if cells := spec.Rows * spec.Cols; cells <= solver.MaxCells {
 		kept += trackerBytes + trackerBytesPerCell*cells
 	}
 	unpacking := games.BoardBytes(spec) + 3*games.TextBytes(spec.Rows, spec.Cols)
-	return admission.Cost{Temporary: max(quickSolveBytes, unpacking), Kept: kept}
-}
-
-// takeTurn reviews moves for reviewTurnTime, and at least one.
-func (j *reviewJob) takeTurn(ctx context.Context) error {
-	began := time.Now()
-	if j.reviewer == nil {
-		game, protected, err := j.transcript.Start()
-		if err != nil {
-			return err
-		}
-		j.reviewer, err = review.New(game, protected)
-		if err != nil {
-			return err
-		}
-	}
-	for !j.transcript.Done() {
-		move, player := j.transcript.Move()
-		if err := j.reviewer.Play(ctx, move, player); err != nil {
-			return err
-		}
-		j.transcript.Advance()
-		if time.Since(began) >= reviewTurnTime {
-			return nil
-		}
-	}
-	j.response = reviewProto(j.reviewer.Report())
-	return nil
+	return admission.Cost{Temporary: unpacking, Kept: kept}
 }
 
 func reviewProto(report review.Report) *pb.ReviewGameResponse {

@@ -113,11 +113,12 @@ func stepSimulation(ctx context.Context, sim *simulation, request *pb.SimulateRe
 
 // advance changes each game, and then brings the odds up to date.
 func advance(ctx context.Context, sim *simulation, change func(ctx context.Context, game int) error) error {
-	if err := solveEach(ctx, sim.keptBytes(), sim.games, change); err != nil {
+	cost := admission.Cost{Kept: sim.keptBytes()}
+	if err := solveInTurns(ctx, cost, sim.games, change); err != nil {
 		return err
 	}
 	if !sim.odds {
 		return nil
 	}
-	return solveEach(ctx, sim.keptBytes(), sim.games, sim.updateOdds)
+	return solveInTurns(ctx, cost, sim.games, sim.updateOdds)
 }

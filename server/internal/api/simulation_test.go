@@ -13,6 +13,7 @@ import (
 	"time"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 func simulate(t *testing.T, setup *pb.SimulateSetup) *simulation {
@@ -64,12 +65,12 @@ func TestAPositionThatIsTooHardHasNoOdds(t *testing.T) {
 	}
 }
 
-func TestSolveEachRepeatsOnlyWhatATurnInterrupts(t *testing.T) {
+func TestSolveInTurnsRepeatsOnlyWhatATurnInterrupts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const short, long = quickSolveTime * 2 / 5, 10 * quickSolveTime
+		const short, long = shortTurn * 2 / 5, 10 * shortTurn
 		times := []time.Duration{short, short, short, long, short}
 		var begun, finished []int
-		err := solveEach(t.Context(), 0, len(times), func(ctx context.Context, i int) error {
+		err := solveInTurns(t.Context(), admission.Cost{}, len(times), func(ctx context.Context, i int) error {
 			begun = append(begun, i)
 			select {
 			case <-time.After(times[i]):

@@ -9,63 +9,52 @@ import (
 )
 
 // The solver's memory follows how tangled a position is, not its size, and it grows with
-// the time spent. Nearly all positions take far less than quickSolveTime.
+// the time spent. Nearly all positions take far less than shortTurn.
 const (
-	quickSolveTime = 5 * time.Millisecond
-	// quickSolveBytes is more than the solver allocates in that time.
-	quickSolveBytes = 8 << 20
-	// solveBytes is about the most that it holds before its budget runs out.
-	solveBytes = 96 << 20
+	shortTurn = 20 * time.Millisecond
+	// shortTurnBytes is more than the solver allocates in that time.
+	shortTurnBytes = 16 << 20
+	// solverBytes is about the most that it holds before its budget runs out.
+	solverBytes = 96 << 20
 )
 
-// solve runs an analysis in its turn, and leaves kept bytes with the call. It first gives
-// work a short time and little memory, so that many can run at once. If that is not enough,
-// it runs work again from the start.
-func solve(ctx context.Context, kept int, work func(context.Context) error) error {
-	err := admission.Do(ctx, admission.Cost{Temporary: quickSolveBytes, Kept: kept}, func() error {
-		quick, cancel := context.WithTimeout(ctx, quickSolveTime)
-		defer cancel()
-		return work(quick)
-	})
-	if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
-		return err
-	}
-	admission.Release(ctx)
-	return admission.Do(ctx, admission.Cost{Temporary: solveBytes, Kept: kept}, func() error { return work(ctx) })
-}
-
-// solveEach calls work for each index below count, in order, and leaves kept bytes with
-// the call. A turn takes as many as fit in quickSolveTime. Work that its end interrupts
-// is run again in the next, or in a long turn of its own if it had the whole of that time.
-func solveEach(ctx context.Context, kept, count int, work func(ctx context.Context, index int) error) error {
+// solveInTurns calls step for each index below count, in order. cost leaves out the
+// solver's own memory.
+//
+// Steps share short turns with little memory, so that many calls can run at once. A step
+// that the end of a turn interrupts must have changed nothing, and is run again. If it had
+// that turn to itself, it gets one with no limit on time, and the solver's full memory.
+func solveInTurns(ctx context.Context, cost admission.Cost, count int, step func(ctx context.Context, index int) error) error {
+	short := admission.Cost{Temporary: cost.Temporary + shortTurnBytes, Kept: cost.Kept}
+	long := admission.Cost{Temporary: cost.Temporary + solverBytes, Kept: cost.Kept}
 	next := 0
-	quickTurn := func() error {
-		quick, cancel := context.WithTimeout(ctx, quickSolveTime)
+	takeSteps := func() error {
+		ctx, cancel := context.WithTimeout(ctx, shortTurn)
 		defer cancel()
-		for ; next < count && quick.Err() == nil; next++ {
-			if err := work(quick, next); err != nil {
+		for {
+			if err := step(ctx, next); err != nil {
 				return err
 			}
+			next++
+			if next == count || ctx.Err() != nil {
+				return nil
+			}
 		}
-		return nil
 	}
 	for next < count {
 		first := next
-		err := admission.Do(ctx, admission.Cost{Temporary: quickSolveBytes, Kept: kept}, quickTurn)
-		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
-			return err
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if next > first {
+		err := admission.Do(ctx, short, takeSteps)
+		interrupted := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
+		if interrupted && next > first {
 			continue
 		}
-		err = admission.Do(ctx, admission.Cost{Temporary: solveBytes, Kept: kept}, func() error { return work(ctx, next) })
+		if interrupted {
+			err = admission.Do(ctx, long, func() error { return step(ctx, next) })
+			next++
+		}
 		if err != nil {
 			return err
 		}
-		next++
 	}
 	return nil
 }

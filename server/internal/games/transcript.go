@@ -10,8 +10,7 @@ import (
 // A Transcript reads out the moves of a finished game, in order.
 type Transcript struct {
 	history *history
-	version int // the one that the current move was made at
-	entry   int // the index of an entry that is not past the current move's
+	entry   int // the index of the entry of the last move read
 }
 
 // WithTranscript calls use with the transcript of a game, or fails with [ErrGameNotOver].
@@ -36,8 +35,14 @@ func (m *Manager) WithTranscript(ctx context.Context, id ID, use func(*Transcrip
 // Spec returns how the board was dealt.
 func (t *Transcript) Spec() engine.Spec { return t.history.header.Spec }
 
-// Versions returns the game's last version.
-func (t *Transcript) Versions() int { return t.history.version() }
+// Moves counts the game's moves. A time-out is none.
+func (t *Transcript) Moves() int {
+	steps := t.history.steps
+	if len(steps) > 0 && steps[len(steps)-1].move() == timeOut {
+		return len(steps) - 1
+	}
+	return len(steps)
+}
 
 // Start returns the game at version 0, with its mines, and whether a protected first
 // reveal is still to come. It takes time in proportion to the board.
@@ -50,19 +55,12 @@ func (t *Transcript) Start() (game *engine.Game, protected bool, err error) {
 	return p.game, !p.beginsOpen() && h.header.Spec.Promise() != engine.FirstRevealUnprotected, nil
 }
 
-// Done reports whether every move has been read. A time-out is no move.
-func (t *Transcript) Done() bool {
-	return t.version == t.history.version() || t.history.steps[t.version].move() == timeOut
-}
-
-// Move returns the current move and its player. The transcript must not be done.
-func (t *Transcript) Move() (move engine.Move, player string) {
+// Move returns a move, counted from 0, and its player. The index must not be less than
+// that of the call before.
+func (t *Transcript) Move(index int) (move engine.Move, player string) {
 	entries := t.history.entries
-	for int(entries[t.entry].version) <= t.version {
+	for int(entries[t.entry].version) <= index {
 		t.entry++
 	}
-	return t.history.steps[t.version].move(), entries[t.entry].player
+	return t.history.steps[index].move(), entries[t.entry].player
 }
-
-// Advance goes on to the next move.
-func (t *Transcript) Advance() { t.version++ }
