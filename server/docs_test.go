@@ -34,14 +34,17 @@ func examples(t *testing.T, name, language string) (blocks []string) {
 }
 
 // The output of a console example must be as shown, where ... stands for any text.
-func TestTheReadmesExamples(t *testing.T) {
+func TestTheConsoleExamples(t *testing.T) {
 	t.Parallel()
-	client, server := servertest.Program(t, "client"), servertest.Start(t)
-	here := strings.NewReplacer(defaultAddress, server.Addr, "go run ./client", client, "minesweeper ", client+" ")
-	for _, example := range examples(t, "README.md", "console") {
+	client := servertest.Program(t, "client")
+	server, httpAddress := startHTTP(t)
+	here := strings.NewReplacer(defaultAddress, server.Addr, "127.0.0.1:8080", httpAddress, "go run ./client", client, "minesweeper ", client+" ")
+	for _, example := range append(examples(t, "README.md", "console"), examples(t, "docs/api.md", "console")...) {
 		t.Run("", func(t *testing.T) {
-			if _, err := exec.LookPath("grpcurl"); err != nil && strings.Contains(example, "grpcurl") {
-				servertest.Skip(t, "put grpcurl on PATH to run this example")
+			for _, program := range []string{"grpcurl", "curl"} {
+				if _, err := exec.LookPath(program); err != nil && strings.Contains(example, " "+program+" ") {
+					servertest.Skip(t, "put "+program+" on PATH to run this example")
+				}
 			}
 			var script, shown string
 			for line := range strings.Lines(example) {
