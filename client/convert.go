@@ -28,6 +28,6 @@ func (c *convertCmd) Run(s *session) error {
 	if err != nil {
 		return fileError(c.File, err)
 	}
-	s.note(file.Notes()...)
+	s.note(file.Notes...)
 	return s.printBoards(boards, c.outputFlags)
 }

@@ -57,7 +57,7 @@ func (c *console) readLayout(name string, flags inputFlags) ([]string, error) {
 	if err != nil {
 		return nil, fileError(name, err)
 	}
-	c.note(file.Notes()...)
+	c.note(file.Notes...)
 	return layout, nil
 }
 

@@ -2,6 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"syscall"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -65,19 +68,24 @@ func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.AnalyzeRequest,
 func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.AnalyzeRequest, error) {
 	file, err := s.readFile(string(c.File), c.inputFlags)
 	if err != nil {
-		return nil, err
+		return nil, withPositionHelp(err)
 	}
-	board, mines, err := file.Position()
+	board, mines, err := file.Position(c.Mines)
 	if err != nil {
-		return nil, fileError(string(c.File), err)
+		return nil, withPositionHelp(fileError(string(c.File), err))
 	}
-	position := &pb.AnalyzeRequest{Board: board, Mines: c.Mines, ExplodedAreMines: true}
-	if c.Mines == nil {
-		if mines == nil {
-			return nil, usageError("the file does not say how many mines there are, so pass --mines N")
-		}
-		position.Mines = new(int32(*mines))
+	if mines == nil {
+		return nil, usageError("the file does not say how many mines there are, so pass --mines N")
 	}
-	s.note(file.Notes()...)
-	return position, nil
+	s.note(file.Notes...)
+	return &pb.AnalyzeRequest{Board: board, Mines: mines, ExplodedAreMines: true}, nil
+}
+
+// withPositionHelp adds where to learn the notation. A position in an unknown one is
+// refused as the format that it is most like, which alone would mislead.
+func withPositionHelp(err error) error {
+	if _, isUnreadable := errors.AsType[syscall.Errno](err); isUnreadable {
+		return err
+	}
+	return fmt.Errorf("%w; `minesweeper hint --help` shows how to write a position", err)
 }

@@ -11,6 +11,7 @@
 package boardfile
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -75,35 +76,29 @@ func Read(r io.Reader, format Format) (*File, error) {
 	return file, err
 }
 
-// Notes tell the user what has been skipped or hidden.
-func (f *File) Notes() []string { return f.notes }
-
 // Layout returns the file's one board, which must show all its mines, as rows of E, M, B and 1-8.
 func (f *File) Layout() ([]string, error) {
 	if len(f.fields) > 1 {
-		return nil, f.severalFields()
+		return nil, fmt.Errorf("the file holds %d fields, and only convert takes several; keep one", len(f.fields))
 	}
 	return f.fields[0].layout()
 }
 
 // Position returns the file's one board as a player sees it: rows of E, F, B, 1-8, and X
-// for a mine that has exploded. The number of mines is nil if the file does not tell it.
-func (f *File) Position() (board []string, mines *int, err error) {
-	if len(f.fields) > 1 {
-		return nil, nil, f.severalFields()
-	}
+// for a mine that has exploded. The number of mines is the given one, or else the file's, or nil.
+func (f *File) Position(given *int32) (board []string, mines *int32, err error) {
 	only := f.fields[0]
-	layout, err := only.layout()
-	shown := strings.Count(strings.Join(layout, ""), "M")
-	switch {
-	case only.isPosition(shown):
-		return hide(only.board(), "M?"), only.mines, nil
-	case only.notation.isSolution() && only.hasCounts():
-		f.notes = append(f.notes, "the file is a whole solution, so its counts are hidden; in a position, write # for a hidden cell")
+	layout, err := f.Layout()
+	shown := int32(strings.Count(strings.Join(layout, ""), "M"))
+	if len(f.fields) == 1 && only.isPosition(shown) {
+		return hide(only.board(), "M?"), cmp.Or(given, only.mines), nil
 	}
-	return hide(layout, "M"), &shown, err
-}
-
-func (f *File) severalFields() error {
-	return fmt.Errorf("the file holds %d fields, and only convert takes several; keep one", len(f.fields))
+	mines = cmp.Or(given, &shown)
+	if err == nil && only.notation.isSolution() && bytes.ContainsAny(only.cells, openCells) {
+		if *mines != shown {
+			return nil, nil, fmt.Errorf("the board has no hidden cell, and its mines number %d, not %d", shown, *mines)
+		}
+		f.Notes = append(f.Notes, "the file is a whole solution, so its counts are hidden; in a position, write # for a hidden cell")
+	}
+	return hide(layout, "M"), mines, err
 }

@@ -18,7 +18,7 @@ type field struct {
 	offsets  []int32 // of each cell in text
 	rows     []row
 	notation *notation
-	mines    *int // as a header or a status line declares
+	mines    *int32 // as a header or a status line declares
 }
 
 type row struct{ at, width int }
@@ -28,8 +28,15 @@ func layoutField(cells []byte, width int) *field {
 	return &field{cells: cells, rows: []row{{width: width}}, notation: binaryNotation}
 }
 
-func (f *field) width() int      { return f.rows[0].width }
-func (f *field) board() []string { return cutRows(f.cells, f.width()) }
+func (f *field) width() int { return f.rows[0].width }
+
+func (f *field) board() []string {
+	var rows []string
+	for row := range slices.Chunk(f.cells, f.width()) {
+		rows = append(rows, string(row))
+	}
+	return rows
+}
 
 // addCells adds each character of chars, which start at the given offset, to the last row.
 func (f *field) addCells(chars string, at int) error {
@@ -55,16 +62,17 @@ func (f *field) cellError(i int, cause string) error {
 // add checks f against the best of the candidate notations, and keeps it.
 func (p *parser) add(f *field, candidates []*notation) error {
 	n := p.chooseNotation(candidates, f.cells)
-	for i, c := range f.cells {
-		switch {
-		case c == 'I' && n == mineNotation:
+	if i := slices.IndexFunc(f.cells, func(c byte) bool { return n.meaning[c] == 0 }); i >= 0 {
+		if f.cells[i] == 'I' && n == mineNotation {
 			return f.cellError(i, "belongs to the packed form of the mine format, whose counts mean something else")
-		case n.meaning[c] == 0:
-			return f.cellError(i, "is not a cell of the "+string(n.format)+" format, which has "+n.legend)
-		case n.meaning[c] == 'X' && n != hashNotation:
-			return f.cellError(i, "is an exploded mine, so this game is finished; write M to play the board again")
 		}
+		return f.cellError(i, "is not a cell of the "+string(n.format)+" format, which has "+n.legend)
+	}
+	for i, c := range f.cells {
 		f.cells[i] = n.meaning[c]
+	}
+	if i := bytes.IndexByte(f.cells, 'X'); i >= 0 && n != hashNotation {
+		return f.cellError(i, "is an exploded mine, so this game is finished; write M to play the board again")
 	}
 	for _, r := range f.rows {
 		if r.width != f.width() {
@@ -82,11 +90,11 @@ func (f *field) layout() ([]string, error) {
 		return nil, f.cellError(max(i, 0), "belongs to a position, which only hint reads; write a mine as * or M, and a safe cell as . or E")
 	}
 	hidden := hide(f.board(), openCells)
-	solution, err := solve(hidden)
+	game, err := engine.FromLayout(hidden)
 	if err != nil {
 		return nil, err
 	}
-	for i, want := range []byte(strings.Join(solution, "")) {
+	for i, want := range []byte(strings.Join(game.Solution(), "")) {
 		if f.cells[i] != 'E' && f.cells[i] != want {
 			return nil, f.cellError(i, "disagrees with the mines around it, which number "+strings.Replace(string(want), "B", "0", 1))
 		}
@@ -97,19 +105,17 @@ func (f *field) layout() ([]string, error) {
 	return f.board(), nil
 }
 
-func (f *field) hasCounts() bool { return bytes.ContainsAny(f.cells, openCells) }
-
 // isPosition reports whether the field may hide more mines than the given number, which
 // is how many it shows as a sound layout. Among * and counts, that takes a cell that is left
 // untold: a dot, or Exercism's space where a count belongs.
-func (f *field) isPosition(shown int) bool {
+func (f *field) isPosition(shown int32) bool {
 	if !f.notation.isSolution() {
 		return shown == 0
 	}
-	solution, _ := solve(hide(f.board(), openCells)) // only E and M are left, which cannot disagree
-	for i, want := range []byte(strings.Join(solution, "")) {
+	game, _ := engine.FromLayout(hide(f.board(), openCells)) // a rectangle of E and M is always sound
+	for i, want := range []byte(strings.Join(game.Solution(), "")) {
 		if f.cells[i] == 'E' && (want != 'B' || f.notation != exercismNotation) {
-			return f.hasCounts()
+			return bytes.ContainsAny(f.cells, openCells)
 		}
 	}
 	return false
@@ -124,21 +130,4 @@ func hide(board []string, cells string) []string {
 		pairs = append(pairs, string(cell), "E")
 	}
 	return strings.Split(strings.NewReplacer(pairs...).Replace(strings.Join(board, "\n")), "\n")
-}
-
-// solve returns every cell of a layout as M, B or 1-8.
-func solve(layout []string) ([]string, error) {
-	game, err := engine.FromLayout(layout)
-	if err != nil {
-		return nil, err
-	}
-	return game.Solution(), nil
-}
-
-func cutRows(cells []byte, width int) []string {
-	rows := make([]string, 0, len(cells)/width)
-	for row := range slices.Chunk(cells, width) {
-		rows = append(rows, string(row))
-	}
-	return rows
 }

@@ -57,10 +57,10 @@ func checkAnyInput(t *testing.T, data []byte) {
 		checkPrintable(t, err.Error())
 		return
 	}
-	if _, _, err := file.Position(); err != nil {
+	if _, _, err := file.Position(nil); err != nil {
 		checkPrintable(t, err.Error())
 	}
-	checkPrintable(t, strings.Join(file.Notes(), " "))
+	checkPrintable(t, strings.Join(file.Notes, " "))
 	layouts, err := readLayouts(string(data), Auto)
 	if err != nil {
 		checkPrintable(t, err.Error())

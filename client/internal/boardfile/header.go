@@ -34,7 +34,7 @@ func isMineHeader(l line) bool { return mineHeader.MatchString(l.text) }
 // readMine reads the mine format, whose writers put messages below the board.
 func (p *parser) readMine(lines []line) error {
 	header := numbers(mineHeader, lines[0])
-	cols, rows, mines := header[0], header[1], header[2]
+	cols, rows, mines := header[0], header[1], int32(header[2])
 	rest, err := p.addSized(lines, rows, cols, mineNotation)
 	if err != nil {
 		return err
@@ -142,7 +142,7 @@ func (p *parser) readShown(lines []line) error {
 		return err
 	}
 	if left := numbers(minesLeft, below[0]); left != nil {
-		f.mines = new(left[0] + bytes.Count(f.cells, []byte("F")) + bytes.Count(f.cells, []byte("X")))
+		f.mines = new(int32(left[0] + bytes.Count(f.cells, []byte("F")) + bytes.Count(f.cells, []byte("X"))))
 		below = below[1:]
 	}
 	return p.skipProse(below)

@@ -17,7 +17,7 @@ type source string
 // plainChars undoes what editors, word processors and our own colour theme do to plain text.
 var plainChars = strings.NewReplacer(
 	"\r\n", "\n", "\r", "\n", "\u2028", "\n", "\ufeff", "", "\u200b", "",
-	"“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "×", "x",
+	"“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "×", "x", "&amp;", "&",
 	"■", "#", "·", ".", "⚑", "F",
 )
 
@@ -62,6 +62,17 @@ func (l line) end() int { return l.at + len(l.text) }
 
 func (l line) hasPrefix(prefix string) bool {
 	return strings.HasPrefix(strings.TrimLeft(l.text, " \t"), prefix)
+}
+
+// leading returns the start of l that holds nothing but the given characters.
+func (l line) leading(chars string) line {
+	return line{text: strings.TrimSuffix(l.text, strings.TrimLeft(l.text, chars))}
+}
+
+// isMostly reports whether more than half of l, separators aside, is among the given characters.
+func (l line) isMostly(chars string) bool {
+	others := slices.DeleteFunc([]rune(l.text), func(r rune) bool { return strings.ContainsRune(chars+separators, r) })
+	return 2*len(others) < l.shape().width
 }
 
 // separators may stand between the cells of a row. Quotes may, because spreadsheets

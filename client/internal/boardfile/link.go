@@ -20,20 +20,7 @@ var (
 	// The presets' sizes have a code of their own.
 	presetSizes = map[string]string{"1": "99", "2": "1616", "3": "3016"}
 	presetCodes = map[string]string{"99": "1", "1616": "2", "3016": "3"}
-
-	digitsToCells, cellsToDigits = linkReplacers()
 )
-
-func linkReplacers() (toCells, toDigits *strings.Replacer) {
-	var decode, encode []string
-	for n := range int64(32) {
-		digit := strconv.FormatInt(n, 32)
-		cells := strings.NewReplacer("0", "E", "1", "M").Replace(fmt.Sprintf("%05b", n))
-		decode = append(decode, digit, cells)
-		encode = append(encode, cells, digit)
-	}
-	return strings.NewReplacer(decode...), strings.NewReplacer(encode...)
-}
 
 func hasLink(l line) bool { return strings.Contains(l.text, "&") && linkQuery.MatchString(l.text) }
 
@@ -60,12 +47,17 @@ func decodeLink(query string) (*field, error) {
 		return nil, fmt.Errorf("the link's b=%.20s is not 1, 2, 3, or a width and a height from 1 to %d", code, engine.MaxSide)
 	}
 	if want := (rows*cols + 4) / 5; len(data) != want {
-		return nil, fmt.Errorf("the link's %d x %d board needs %d characters after m=, but it has %d", rows, cols, want, len(data))
+		return nil, fmt.Errorf("the link's %d x %d board needs an m= of length %d, not %d", rows, cols, want, len(data))
 	}
-	cells := digitsToCells.Replace(data)
-	if rest := strings.TrimLeft(cells, "EM"); rest != "" {
-		return nil, fmt.Errorf("the link has %q after m=, where only 0-9 and a-v may stand", rest[0])
+	var bits []byte
+	for _, digit := range data {
+		n, err := strconv.ParseInt(string(digit), 32, 0)
+		if err != nil {
+			return nil, fmt.Errorf("the link has %q after m=, where only 0-9 and a-v may stand", digit)
+		}
+		bits = fmt.Appendf(bits, "%05b", n)
 	}
+	cells := strings.NewReplacer("0", "E", "1", "M").Replace(string(bits))
 	if strings.Contains(cells[rows*cols:], "M") {
 		return nil, fmt.Errorf("the link has a mine past the end of its %d x %d board", rows, cols)
 	}
@@ -76,6 +68,11 @@ func encodeLink(layout []string) string {
 	width, height := strconv.Itoa(len(layout[0])), strconv.Itoa(len(layout))
 	// SIZE is split at half its length, so a much taller board needs its width padded too.
 	size := fmt.Sprintf("%0*s%0*s", len(height)-1, width, len(width), height)
-	cells := strings.Join(hide(layout, openCells), "") + "EEEE"
-	return linkPage + "?b=" + cmp.Or(presetCodes[size], size) + "&m=" + cellsToDigits.Replace(cells[:len(cells)/5*5])
+	bits := strings.NewReplacer("E", "0", "M", "1").Replace(strings.Join(hide(layout, openCells), "")) + "0000"
+	var data []byte
+	for ; len(bits) >= 5; bits = bits[5:] {
+		n, _ := strconv.ParseInt(bits[:5], 2, 0) // the layout is sound
+		data = strconv.AppendInt(data, n, 32)
+	}
+	return linkPage + "?b=" + cmp.Or(presetCodes[size], size) + "&m=" + string(data) + "\n"
 }

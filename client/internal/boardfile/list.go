@@ -20,7 +20,7 @@ var (
 	listStart = regexp.MustCompile(listName + listOpening)
 	// listSuffix matches what may follow a list: punctuation, comments, NumPy's type, and
 	// the rest of a LeetCode example.
-	listSuffix = regexp.MustCompile(`^(?i)(?:[\s,;)]|#.*|dtype=[^)]*|` + click + `)*(?s:output:.*)?`)
+	listSuffix = regexp.MustCompile(`^(?i)(?:[\s,;)]|#.*|dtype=[^)]*|` + click + `)*(?s:\**(?:output|explanation)\b.*)?`)
 )
 
 // findList returns the index of the line on which a list of rows opens, and its bracket's offset.
@@ -50,14 +50,14 @@ func (p *parser) readList(start, end int) error {
 	if err := p.add(f, listNotations); err != nil {
 		return err
 	}
+	suffix := listSuffix.FindString(string(p.text[at:end]))
+	if at+len(suffix) < end || strings.Contains(suffix, "Input:") {
+		return p.text.errorf(at, "the list of rows ends here, and only a click and its output may follow it")
+	}
 	isNested := strings.ContainsAny(string(p.text[start+1:at]), "[{")
 	spellsRows := f.notation == exercismNotation || f.notation == kataNotation
 	if !isNested && !spellsRows && f.width() == 1 && len(f.rows) > 1 {
 		return p.text.errorf(start, "it is unclear whether this is one row or one column; put each row in brackets of its own")
-	}
-	suffix := listSuffix.FindString(string(p.text[at:end]))
-	if at+len(suffix) < end || strings.Contains(suffix, "Input:") {
-		return p.text.errorf(at, "only a click and its output may follow the board that ends here")
 	}
 	return nil
 }

@@ -61,6 +61,9 @@ func (n *notation) isSolution() bool { return !bytes.ContainsRune(n.meaning[:], 
 // an error blames the odd one out. hashNotation must have a # to be chosen, because
 // without one a dot or an x may well be a hidden cell.
 func (p *parser) chooseNotation(candidates []*notation, cells []byte) *notation {
+	if p.format == Auto && len(bytes.Trim(cells, "012345678")) == 0 {
+		return candidates[0] // counts need a mine, so a stray 2 among 0 and 1 is a typo
+	}
 	var counts [256]int
 	for _, c := range cells {
 		counts[c]++

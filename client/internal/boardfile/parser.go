@@ -13,7 +13,7 @@ type parser struct {
 	format   Format
 	fields   []*field
 	numbered bool
-	notes    []string
+	Notes    []string // tell the user what has been skipped or hidden
 }
 
 // allows reports whether the file may be read in one of the formats.

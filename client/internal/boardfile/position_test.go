@@ -18,7 +18,7 @@ func readPosition(text string, format Format) string {
 	if err != nil {
 		return err.Error()
 	}
-	board, mines, err := file.Position()
+	board, mines, err := file.Position(nil)
 	if err != nil {
 		return err.Error()
 	}
@@ -53,6 +53,7 @@ func TestPosition(t *testing.T) {
 		{"hashes", "###\n#1#\n###\n", "EEE/E1E/EEE"},
 		{"hashes that start each row", "# 1 0\n# 1 .\n", "E1B/E1B"},
 		{"hashes under a comment", "# my hard one\n#\n# # #\n1 2 F # bottom\n", "EEE/12F"},
+		{"hashes under a comment as wide as a row", "# Level 1\n# # #\n1 2 1\n", "EEE/121"},
 		{"hashes with a size", "2 3\n###\n#2#\n", "EEE/E2E"},
 		{"hashes in two columns", "1 1\n# #\n", "11/EE"},
 		{"hashes with marks", "*2#\n?F#\n", "E2E/EFE"},
@@ -83,12 +84,28 @@ func TestPositionRefuses(t *testing.T) {
 		{"0 1 # #\n# # #\n0 1 # #\n", "line 2, column 1: this row is 3 wide, but the first is 4 wide"},
 		{"#1  1#\n#1  1#\n", "line 1, column 1: it is unclear whether the gaps are cells"},
 		{"0  # #\n1  1 #\n", "line 1, column 1: it is unclear whether the gaps are cells"},
+		{"# 1 2 # top\n# # # #\n", "line 1, column 9: 't' is not a cell"},
+		{"* 2 #\n# #\n1 2 #\n", "line 2, column 1: this row is 2 wide"},
+		{"___\n121\n000\n", "line 1, column 1: '_' is not a cell"},
+		{"  A B C\n1 # # #\n2 1 2 1\n", "line 1, column 3: 'A' is not a cell"},
 		{"   0 1\n0  # #\n2  # #\n", "line 3, column 1: this line looks like a row, but lies outside the board"},
 		{"1 1\n*\n1 1\n.\n", "the file holds 2 fields"},
 	} {
 		if got := readPosition(test.text, Auto); !strings.Contains(got, test.want) {
 			t.Errorf("%q: got %s, want an error with %q", test.text, got, test.want)
 		}
+	}
+}
+
+// With x meant as a hidden cell, this position looks like a solution until the mines are counted.
+func TestCountsAreNotHiddenIfMoreMinesAreGiven(t *testing.T) {
+	file, err := Read(strings.NewReader("*1xx\n11xx\n"), Auto)
+	if err != nil {
+		t.Fatal(err)
+	}
+	board, _, err := file.Position(new(int32(2)))
+	if err == nil || !strings.Contains(err.Error(), "its mines number 1, not 2") {
+		t.Errorf("got %v, %v; want the number of mines refused", board, err)
 	}
 }
 
@@ -118,7 +135,7 @@ func TestShownGamesReadBack(t *testing.T) {
 		rows := rapid.SampledFrom([]int{1, 2, 3, 11}).Draw(t, "rows")
 		cols := rapid.SampledFrom([]int{1, 2, 3, 10, 11, 12, 30, 101}).Draw(t, "cols")
 		cells := rapid.SliceOfN(rapid.SampledFrom([]byte("EB12F?X")), rows*cols, rows*cols).Draw(t, "cells")
-		board, left := cutRows(cells, cols), rapid.Int32Range(-2, 99).Draw(t, "mines left")
+		board, left := layoutField(cells, cols).board(), rapid.Int32Range(-2, 99).Draw(t, "mines left")
 		progress := &pb.Progress{State: pb.State_STATE_PLAYING, MinesLeft: &left, LivesLeft: new(int32(2))}
 		theme := draw.Theme{Colour: rapid.Bool().Draw(t, "colour")}
 		text := theme.Game(&pb.Game{Board: board, Progress: progress}, time.Now())

@@ -27,9 +27,9 @@ func (p *parser) skipProse(lines []line) error {
 func (p *parser) noteSkipped(lines []line) {
 	if len(lines) == 1 {
 		text := strings.TrimSpace(string(p.text[lines[0].at:lines[0].end()]))
-		p.notes = append(p.notes, fmt.Sprintf("skipped line %d as a title or remark: %.40q", lines[0].number, text))
+		p.Notes = append(p.Notes, fmt.Sprintf("skipped line %d as a title or remark: %.40q", lines[0].number, text))
 	} else if len(lines) > 1 {
-		p.notes = append(p.notes, fmt.Sprintf("skipped lines %d to %d as a title or remark", lines[0].number, lines[len(lines)-1].number))
+		p.Notes = append(p.Notes, fmt.Sprintf("skipped lines %d to %d as a title or remark", lines[0].number, lines[len(lines)-1].number))
 	}
 }
 
@@ -38,7 +38,7 @@ func (p *parser) dropProse(lines []line) []line {
 	board := takeSample(lines)
 	lines = slices.DeleteFunc(lines, board.isComment)
 	for i, l := range lines {
-		hashIsCell := board.mayBeTyped() && (!hasWord(l) || strings.Count(l.text, "#") > 1)
+		hashIsCell := board.mayBeTyped && (!hasWord(l) || strings.Count(l.text, "#") > 1)
 		if !hashIsCell && !l.hasPrefix("#") {
 			lines[i] = withoutRemark(l)
 		}
@@ -47,7 +47,7 @@ func (p *parser) dropProse(lines []line) []line {
 	if titles < 0 || !isMineHeader(lines[titles]) && !startsWithSize(lines[titles:]) {
 		titles = 0 // only a header shows that no row lies above it
 	}
-	for titles < len(lines) && board.isTitle(lines[titles]) {
+	for titles < len(lines) && !lines[titles].hasPrefix("#") && board.isTitle(lines[titles]) {
 		titles++
 	}
 	p.noteSkipped(lines[:titles])
@@ -56,13 +56,14 @@ func (p *parser) dropProse(lines []line) []line {
 
 // A sample describes a board by those of its lines that hold nothing but cells.
 type sample struct {
-	shape        // of the first that cannot be a size or a comment, or else of the last
-	chars string // the cells that they use
+	shape             // of the first that cannot be a size or a comment, or else of the last
+	chars      string // the cells that they use
+	mayBeTyped bool   // whether it may be a typed position, in which # and - are cells
 }
 
 func takeSample(lines []line) sample {
+	var s sample
 	var first line
-	var chars string
 	for _, l := range lines[:min(len(lines), engine.MaxSide)] {
 		l = withoutRemark(l)
 		if l.text == "" || !onlyCells(l.text) || underline.MatchString(l.text) {
@@ -72,43 +73,48 @@ func takeSample(lines []line) sample {
 			first = l
 		}
 		for _, r := range cellChars {
-			if strings.ContainsRune(l.text, r) && !strings.ContainsRune(chars, r) {
-				chars += string(r)
+			if strings.ContainsRune(l.text, r) && !strings.ContainsRune(s.chars, r) {
+				s.chars += string(r)
 			}
 		}
+		s.mayBeTyped = s.mayBeTyped || !l.hasPrefix("#") && strings.ContainsAny(l.text, "#-")
 	}
-	return sample{shape: first.shape(), chars: chars}
+	s.shape = first.shape()
+	s.mayBeTyped = s.mayBeTyped || !strings.ContainsAny(s.chars, "EMBHXembhx*")
+	return s
 }
 
-// mayBeTyped reports whether the board may be a typed position, in which # and - are cells.
-func (s sample) mayBeTyped() bool { return !strings.ContainsAny(s.chars, "EMBHXembhx*") }
-
-// isTitle reports whether a line above the board is surely no row.
+// isTitle reports whether a line above the board is neither mostly cells nor shaped like a row.
 func (s sample) isTitle(l line) bool {
 	switch {
-	case hasWord(l):
-		cellsAtEnds := len(l.text) - len(strings.Trim(l.text, s.chars))
-		return !s.fillsHalfARow(l) && cellsAtEnds <= max(s.width/2, 1)
 	case underline.MatchString(l.text):
-		return !strings.Contains(l.text, "-") || !s.mayBeTyped() && !strings.Contains(s.chars, "-")
+		return strings.Contains(l.text, "=") || s.parts > 1 || !s.mayBeTyped
+	case hasWord(l):
+		startsWithRow := l.leading(s.chars+separators).shape().width >= max(s.width, 3)
+		return !l.isMostly(s.chars) && !s.fillsHalfARow(l) && !startsWithRow
 	}
-	width := l.shape().width
-	isShort, hasNoCell := width <= (s.width+1)/2, !strings.ContainsAny(l.text, cellChars)
-	return s.width > 0 && width != s.width && !mayBeRow(l) && (isShort || hasNoCell)
+	return s.width > 0 && !l.isMostly(cellChars) && !s.hasRowWidth(l) && !mayBeRow(l)
 }
 
 // isComment reports whether l starts with # and is surely no row whose first cell is #.
 func (s sample) isComment(l line) bool {
-	switch {
-	case !l.hasPrefix("#"):
+	if !l.hasPrefix("#") {
 		return false
-	case hasWord(l):
-		return l.shape().parts != s.parts || !s.fillsHalfARow(l)
 	}
 	own := l.shape()
-	isRowShaped := own.width == s.width && (own.parts == 1 || own.parts == own.width)
+	if hasWord(l) {
+		startsWithRow := s.mayBeTyped && l.leading("#F*.012345678"+separators).shape().width >= max(s.width, 3)
+		return !startsWithRow && (own.parts != s.parts || !s.fillsHalfARow(l))
+	}
+	isRowShaped := s.hasRowWidth(l) && l.isMostly(cellChars) && (own.parts == 1 || own.parts == own.width)
 	isLoneMark := own.width == 1 && s.width > 2
-	return isLoneMark || !isRowShaped && !s.mayBeTyped()
+	return isLoneMark || !isRowShaped && !s.mayBeTyped
+}
+
+// hasRowWidth allows for one missing cell, except in a line as short as "Q1".
+func (s sample) hasRowWidth(l line) bool {
+	width := l.shape().width
+	return width == s.width || width == s.width-1 && width > 2
 }
 
 // fillsHalfARow reports whether half of a row could be made from l's parts. Each must
@@ -117,7 +123,7 @@ func (s sample) fillsHalfARow(l line) bool {
 	fitting := 0
 	for part := range l.parts() {
 		isInSentence := hasWord(line{text: part}) && part != strings.Trim(l.text, separators)
-		if !isInSentence && utf8.RuneCountInString(part)*s.parts == s.width && strings.ContainsAny(part, s.chars) {
+		if !isInSentence && utf8.RuneCountInString(part)*s.parts == s.width && part != "#" && strings.ContainsAny(part, s.chars) {
 			fitting++
 		}
 	}

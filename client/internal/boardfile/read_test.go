@@ -124,9 +124,12 @@ func TestRead(t *testing.T) {
 		{"NumPy's floats", "[[0. 1.]\n [0. 0.]]", "EM/EE"},
 		{"NumPy's repr", "array([['E', 'M'],\n       ['E', 'E']], dtype='<U1')", "EM/EE"},
 		{"leetcode with its output", "Example 1:\nInput: board = [[\"E\",\"M\"]], click = [0,1]\nOutput: [[\"E\",\"X\"]]\nExplanation: a mine", "EM"},
+		{"leetcode in Markdown", "**Input:** board = [[\"E\",\"M\"]], click = [0,0]\n**Output:** [[\"1\",\"M\"]]\n", "EM"},
+		{"leetcode's console", "Input\nboard =\n[[\"E\",\"M\"]]\nclick =\n[0,0]\nOutput\n[[\"1\",\"M\"]]\n", "EM"},
 		{"leetcode's older examples", "Input:\n[['E', 'M']]\nClick : [0,0]\nOutput:\n[['1', 'M']]\n", "EM"},
 
 		{"link", "https://example.com/play?b=43&m=g20\n", "MEEE/EEEE/MEEE"},
+		{"link from a web page's source", `<a href="https://example.com/?b=21&amp;m=8">`, "EM"},
 		{"link after a #", "#b=21&m=8", "EM"},
 		{"link with other parameters", "https://example.com/#/edit?x=1&m=8&lang=en-GB&b=21&y=2", "EM"},
 		{"link in a sentence", "Hard one!\nTry [this](https://example.com/?b=21&m=8).\n", "EM"},
@@ -220,7 +223,7 @@ func TestTitlesAreSkippedWithANote(t *testing.T) {
 		if layout, err := file.Layout(); err != nil || flat(layout) != "EEMEE" {
 			t.Errorf("title %q: got %v, %v", title, layout, err)
 		}
-		if diff := cmp.Diff([]string{`skipped line 1 as a title or remark: "` + title + `"`}, file.Notes()); diff != "" {
+		if diff := cmp.Diff([]string{`skipped line 1 as a title or remark: "` + title + `"`}, file.Notes); diff != "" {
 			t.Errorf("title %q (-want +got):\n%s", title, diff)
 		}
 	}
@@ -229,8 +232,9 @@ func TestTitlesAreSkippedWithANote(t *testing.T) {
 func TestReadRefuses(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{"", "the file is empty"},
-		{"# nothing\n", `line 1, column 3: no line is a row of cells, and "nothing" is in no format`},
-		{"Dear diary\n", `line 1, column 1: no line is a row of cells, and "Dear diary" is in no format`},
+		{"# nothing\n", `line 1, column 1: no line is a row of cells or a link`},
+		{"Dear diary\n", `the first is "Dear diary"`},
+		{"https://example.com/?b=1\n", `or a link with b=SIZE&m=DATA; the first is "https://example.com/?b=1"`},
 		{"EEQEE\nEEMEE\n", "line 1, column 3: 'Q' is not a cell of the layout format"},
 		{"EQZEE\nEEMEE\n", "line 1, column 2: 'Q' is not a cell"},
 		{"EEMEE top row\nEEEEE\n", "line 1, column 7: 't' is not a cell"},
@@ -275,7 +279,7 @@ func TestReadRefuses(t *testing.T) {
 		{`[["EM"]]`, `line 1, column 4: a cell is one character, and "EM" is not`},
 		{`[["E]]`, "line 1, column 3: this quote is never closed"},
 		{`["E","M"]`, "line 1, column 1: it is unclear whether this is one row or one column"},
-		{`[["E"]], [["M"]]`, "line 1, column 8: only a click and its output may follow"},
+		{`[["E"]], [["M"]]`, "line 1, column 8: the list of rows ends here"},
 		{`"EM", ["EE"]`, "line 1, column 7: '[' is not a cell"},
 		{"EEM\n[\"EEE\"]", "line 1, column 1: this line looks like a row, but lies outside the board"},
 		{"```\nEM\n```\nEE\n", "line 4, column 1: this line looks like a row, but lies outside the board"},
@@ -300,6 +304,12 @@ func TestReadRefuses(t *testing.T) {
 		{"0 0\n0\n0 1\n", "line 2, column 1: this row is 1 wide"},
 		{"#_#\n*..\n", "line 1, column 2: '_' is not a cell"},
 		{"E,E,M\n#,-,#\n", "line 2, column 1: '#' is not a cell"},
+		{"aEEMs\nMEEEEE\n", "line 1, column 1: 'a' is not a cell"},
+		{"r011\n*211*\n", "line 1, column 1: 'r' is not a cell"},
+		{"*...\n#..\n....\n", "line 2, column 1: this row is 3 wide"},
+		{"0,1,0\n0,2,0\n", "line 2, column 3: '2' is not a cell of the matrix format"},
+		{`[["X","O"]]`, "line 1, column 8: 'O' is not a cell"},
+		{"['E','M']\n['E','E']\n", "line 1, column 10: the list of rows ends here"},
 		{"....\n#qz.\n", "line 2, column 2: 'q' is not a cell"},
 		{"0,1,0\n#N/A,0,1\n", "line 2, column 2: 'N' is not a cell"},
 
@@ -312,13 +322,13 @@ func TestReadRefuses(t *testing.T) {
 		{"[[0 0 ... 0]]", `line 1, column 7: a cell is one character, and "..." is not`},
 		{"[[[0]]]", "line 1, column 3: '[' is not a cell"},
 		{`["0","1"]`, "it is unclear whether this is one row or one column"},
-		{"Input: [[0,1]]\nOutput: 1\nInput: [[1,0]]\n", "line 1, column 15: only a click and its output may follow"},
-		{"||:one:||||:bomb:||\n", `line 1, column 1: no line is a row of cells, and "||:one:||||:bomb:||" is in no format`},
+		{"Input: [[0,1]]\nOutput: 1\nInput: [[1,0]]\n", "line 1, column 15: the list of rows ends here"},
+		{"||:one:||||:bomb:||\n", `line 1, column 1: no line is a row of cells`},
 		{"💣⬜\n⬜⬜\n", "line 1, column 1: '💣' is not a cell"},
 
 		{"b=4&m=0", "the link's b=4 is not 1, 2, 3, or a width and a height"},
 		{"b=9999999999&m=0", "a width and a height from 1 to 10000"},
-		{"b=1&m=00", "the link's 9 x 9 board needs 17 characters after m=, but it has 2"},
+		{"b=1&m=00", "the link's 9 x 9 board needs an m= of length 17, not 2"},
 		{"b=21&m=w", "the link has 'w' after m="},
 		{"b=21&m=9", "the link has a mine past the end of its 1 x 2 board"},
 

@@ -15,11 +15,9 @@ func (p *parser) readRows(lines []line) error {
 	}
 	// A spreadsheet saves an empty row as separators alone.
 	lines = p.dropProse(slices.DeleteFunc(lines, func(l line) bool { return strings.Trim(l.text, separators) == "" }))
-	if len(lines) == 0 {
-		text := strings.TrimLeft(digits[:len(first.text)], cellChars+separators)
-		return p.text.errorf(first.end()-len(text), "no line is a row of cells, and %.20q is in no format that can be read", text)
-	}
 	switch {
+	case len(lines) == 0:
+		return p.text.errorf(first.at, "no line is a row of cells or a link with b=SIZE&m=DATA; the first is %.30q", first.text)
 	case p.allows(Mine) && isMineHeader(lines[0]):
 		return p.readMine(lines)
 	case p.format == Mine:
@@ -39,7 +37,7 @@ func (p *parser) readRows(lines []line) error {
 func (p *parser) addRows(lines []line, notations ...*notation) (*field, error) {
 	f := &field{text: p.text}
 	for _, l := range lines {
-		if emptyCellsBefore(l) != emptyCellsBefore(lines[0]) {
+		if delimiters(l.leading(separators).text) != delimiters(lines[0].leading(separators).text) {
 			return nil, p.text.errorf(l.at, "this row and the first start in different columns, so a cell is empty")
 		}
 		if err := f.addRow(l); err != nil {
@@ -47,11 +45,6 @@ func (p *parser) addRows(lines []line, notations ...*notation) (*field, error) {
 		}
 	}
 	return f, p.add(f, notations)
-}
-
-// emptyCellsBefore counts the spreadsheet columns to the left of a row.
-func emptyCellsBefore(l line) int {
-	return delimiters(strings.TrimSuffix(l.text, strings.TrimLeft(l.text, separators)))
 }
 
 func delimiters(gap string) int { return strings.Count(gap, ",") + strings.Count(gap, ";") }

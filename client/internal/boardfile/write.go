@@ -3,6 +3,8 @@ package boardfile
 import (
 	"fmt"
 	"strings"
+
+	"github.com/minesweeper/minesweeper/engine"
 )
 
 // Convert returns all the file's boards in another format. Several boards, and a series
@@ -31,10 +33,11 @@ func (f *File) Convert(format Format) (string, error) {
 
 // Encode writes a layout so that Read gets the same mines back. One that is not sound is refused.
 func Encode(layout []string, format Format) (string, error) {
-	solution, err := solve(layout)
+	game, err := engine.FromLayout(layout)
 	if err != nil {
 		return "", err
 	}
+	solution := game.Solution()
 	switch format {
 	case Layout:
 		return strings.Join(layout, "\n") + "\n", nil
@@ -47,7 +50,7 @@ func Encode(layout []string, format Format) (string, error) {
 	case Exercism:
 		return "[\n  \"" + starred(strings.Join(solution, "\",\n  \""), " ") + "\"\n]\n", nil
 	case Link:
-		return encodeLink(layout) + "\n", nil
+		return encodeLink(layout), nil
 	case MBF:
 		return encodeMBF(layout)
 	}

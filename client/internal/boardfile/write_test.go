@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/minesweeper/minesweeper/engine"
 )
 
 var textFormats = []Format{Layout, LeetCode, Grid, Kata, Exercism, Link}
@@ -78,16 +80,17 @@ func drawLayout(t *rapid.T) []string {
 	side := rapid.OneOf(rapid.IntRange(1, 3), rapid.IntRange(1, 12))
 	rows, cols := side.Draw(t, "rows"), side.Draw(t, "cols")
 	cells := rapid.SliceOfN(rapid.SampledFrom([]byte("EME")), rows*cols, rows*cols).Draw(t, "cells")
-	solution, err := solve(cutRows(cells, cols))
+	game, err := engine.FromLayout(layoutField(cells, cols).board())
 	if err != nil {
 		t.Fatal(err)
 	}
+	solution := game.Solution()
 	for i, shown := range []byte(strings.Join(solution, "")) {
 		if rapid.Bool().Draw(t, "open") {
 			cells[i] = shown
 		}
 	}
-	return cutRows(cells, cols)
+	return layoutField(cells, cols).board()
 }
 
 // checkReadsBack writes the layouts in each text format, saves the text, and reads it again.
@@ -182,7 +185,7 @@ func randomFile(b *testing.B, side int, format Format) string {
 	for i := range cells {
 		cells[i] = "MEEEE"[random.IntN(5)]
 	}
-	data, err := Encode(cutRows(cells, side), format)
+	data, err := Encode(layoutField(cells, side).board(), format)
 	if err != nil {
 		b.Fatal(err)
 	}
