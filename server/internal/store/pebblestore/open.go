@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"math"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -86,6 +87,9 @@ func Open(options Options) (*Store, error) {
 }
 
 func (s *Store) openDB() (err error) {
+	if err := s.checkManifest(); err != nil {
+		return err
+	}
 	tail := findUnreadableTail(s.options.FS, s.options.Dir) // opening deletes the log
 	s.db, err = pebble.Open(s.options.Dir, s.pebbleOptions())
 	_, onFile := errors.AsType[*fs.PathError](err)
@@ -95,6 +99,8 @@ func (s *Store) openDB() (err error) {
 	case isCorruption(err) && tail != nil && tail.wasSynced:
 		return fmt.Errorf("%s is damaged at byte %d; restore a backup, or give up the writes after that point by cutting the file to %[2]d bytes",
 			tail.path, tail.offset)
+	case isCorruption(err):
+		return fmt.Errorf("it is damaged; restore a backup: %w", err)
 	case err == nil && tail != nil:
 		s.options.Log.Warn("dropped the unreadable end of the write-ahead log, which is usual after a crash; it held acknowledged writes only if the disk damaged it",
 			"path", tail.path, "from_byte", tail.offset)
@@ -128,7 +134,7 @@ func (s *Store) pebbleOptions() *pebble.Options {
 
 		// Flushed files pile up above a damaged one, which cannot be compacted. That
 		// slows reads, but the default would stop all writes at the twelfth.
-		L0StopWritesThreshold: 1000,
+		L0StopWritesThreshold: math.MaxInt32,
 		// Range deletions slow down reads only while they are in the memtable.
 		FlushDelayDeleteRange: time.Minute,
 
@@ -154,10 +160,10 @@ func Exists(dir string) bool {
 // one damaged byte costs all that follows it.
 func (s *Store) Close() error {
 	s.stop()
-	s.background.Wait()
 	if err := s.flush(context.Background()); err != nil {
 		s.options.Log.Warn("the latest writes stay in the write-ahead log until the next start", "error", err)
 	}
+	s.background.Wait() // after the flush, because a backup's copying can outlast the process
 	return s.db.Close()
 }
 
