@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/wal"
 	"github.com/dustin/go-humanize"
 )
@@ -19,6 +20,8 @@ const (
 	backupLayout   = "backup-20060102T150405.000Z"
 	incompleteName = "incomplete-backup"
 )
+
+var errUnfitForBackup = errors.New("it is damaged, and a new backup would push out one that may be sound")
 
 // LastBackup returns when the newest backup was taken, or the start of Unix time.
 func (s *Store) LastBackup() time.Time { return time.UnixMilli(s.lastBackup.Load()) }
@@ -35,6 +38,10 @@ func (s *Store) prepareBackups() error {
 	times, err := s.listBackups()
 	if err != nil {
 		return fmt.Errorf("--backup-dir: %w", err)
+	}
+	found, err := pebble.Peek(s.options.Dir, s.options.FS) // opening the store reports any error
+	if err == nil && !found.Exists && len(times) > 0 {
+		return errors.New("there is none, and backups of a new one would push out those in --backup-dir; restore one of them, or move them away")
 	}
 	live, _ := os.Stat(s.options.Dir) // what cannot be found is the same as no other file
 	for _, taken := range times {
@@ -86,7 +93,7 @@ func (s *Store) keepBackingUp(ctx context.Context) {
 // backUp takes a backup, and then removes all others but the newest.
 func (s *Store) backUp(ctx context.Context) error {
 	if s.DamagedFiles() > 0 {
-		return errors.New("it is damaged, and a new backup would push out one that may be sound")
+		return errUnfitForBackup
 	}
 	disk, dir := s.options.FS, s.options.BackupDir
 	incomplete := filepath.Join(dir, incompleteName)
@@ -103,7 +110,7 @@ func (s *Store) backUp(ctx context.Context) error {
 	}
 	taken := time.Now()
 	if err := s.checkpoint(ctx, incomplete); err != nil {
-		return err
+		return errors.Join(err, disk.RemoveAll(incomplete))
 	}
 	if err := s.renameBackup(incomplete, s.backupPath(taken)); err != nil {
 		return err
@@ -141,7 +148,36 @@ func (s *Store) checkpoint(ctx context.Context, dir string) error {
 			return err
 		}
 	}
+	if err := s.verifyTables(ctx, dir); err != nil {
+		return err
+	}
 	return s.syncDir(dir)
+}
+
+// verifyTables checks every block of a checkpoint. Without that, damage to games that
+// nobody has read lately would reach both backups unnoticed.
+func (s *Store) verifyTables(ctx context.Context, dir string) error {
+	names, err := s.options.FS.List(dir)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if filepath.Ext(name) != ".sst" {
+			continue
+		}
+		table, err := s.openTable(ctx, filepath.Join(dir, name))
+		if err == nil {
+			err = errors.Join(table.ValidateBlockChecksums(), table.Close(), ctx.Err())
+		}
+		if isCorruption(err) {
+			s.foundDamage(pebble.DataCorruptionInfo{Path: filepath.Join(s.options.Dir, name), Details: err})
+			return errUnfitForBackup
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Store) renameBackup(from, to string) error {

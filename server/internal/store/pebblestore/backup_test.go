@@ -9,7 +9,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 )
@@ -73,19 +72,36 @@ func TestBackupsKeepTheirRhythmThroughRestarts(t *testing.T) {
 	})
 }
 
-func TestBackupsAreProtected(t *testing.T) {
+func TestDamageThatNobodyHasReadStaysOutOfBackups(t *testing.T) {
+	t.Parallel()
+	for _, offset := range []int{100_000, -1} { // a block, and the footer
+		options := Options{Dir: t.TempDir(), BackupDir: t.TempDir(), BackupInterval: time.Hour}
+		s := open(t, options)
+		eventually(t, "there is a backup", func() bool { return s.LastBackup().Unix() > 0 })
+		addGames(t, s, 0, 40, 0, 5000)
+		check(t, s.Close(), nil)
+		flipBit(t, newest(t, options.Dir, "*.sst"), offset)
+
+		s = open(t, options)
+		check(t, s.backUp(t.Context()), errUnfitForBackup)
+		if names, err := os.ReadDir(options.BackupDir); len(names) != 1 || s.DamagedFiles() != 1 {
+			t.Errorf("got backups %v, %v and %d damaged files; want the first backup and one file", names, err, s.DamagedFiles())
+		}
+		check(t, s.Close(), nil)
+	}
+}
+
+func TestAStoreThatWouldPushOutItsBackupsIsRefused(t *testing.T) {
 	t.Parallel()
 	options := Options{Dir: t.TempDir(), BackupDir: t.TempDir(), BackupInterval: time.Hour, Log: quiet}
 	s := open(t, options)
 	eventually(t, "there is a backup", func() bool { return s.LastBackup().Unix() > 0 })
-	s.foundDamage(pebble.DataCorruptionInfo{Details: os.ErrInvalid})
-	if err := s.backUp(t.Context()); err == nil {
-		t.Error("a damaged store was backed up")
-	}
 	check(t, s.Close(), nil)
 
-	options.Dir = s.backupPath(s.LastBackup())
-	if _, err := Open(options); err == nil || !strings.Contains(err.Error(), "copy it elsewhere") {
-		t.Errorf("opening a backup in place: got %v", err)
+	for dir, want := range map[string]string{s.backupPath(s.LastBackup()): "copy it elsewhere", t.TempDir(): "restore one of them"} {
+		options.Dir = dir
+		if _, err := Open(options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

@@ -50,19 +50,8 @@ func (s *Store) salvageKeys(ctx context.Context, after store.Key, limit int) (ke
 
 // keysInTable returns up to limit games that a table's sound blocks hold in a range.
 func (s *Store) keysInTable(ctx context.Context, path string, from, end []byte, limit int) (keys []store.Key, err error) {
-	file, err := s.options.FS.Open(path)
+	table, err := s.openTable(ctx, path)
 	if err != nil {
-		return nil, err
-	}
-	readable, err := sstable.NewSimpleReadable(file)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	options := s.pebbleOptions()
-	options.EnsureDefaults()
-	table, err := sstable.NewReader(ctx, readable, options.MakeReaderOptions())
-	if err != nil {
-		_ = readable.Close()
 		return nil, err
 	}
 	defer func() { _ = table.Close() }()
@@ -89,6 +78,25 @@ func (s *Store) keysInTable(ctx context.Context, path string, from, end []byte, 
 		}
 	}
 	return keys, nil
+}
+
+// openTable opens one table's file, apart from the database.
+func (s *Store) openTable(ctx context.Context, path string) (*sstable.Reader, error) {
+	file, err := s.options.FS.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	readable, err := sstable.NewSimpleReadable(file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	options := s.pebbleOptions()
+	options.EnsureDefaults()
+	table, err := sstable.NewReader(ctx, readable, options.MakeReaderOptions())
+	if err != nil {
+		_ = readable.Close()
+	}
+	return table, err
 }
 
 // keyAfterBlock returns the first log key that a table's index puts in a later block than
