@@ -95,18 +95,28 @@ func (s *Store) lookUpPage(key store.Key, from int) (page []store.Entry, err err
 	return page, nil
 }
 
-// lookUpLast is scanLast by lookups.
+// lookUpLast is scanLast by lookups. All writes may be waiting for it, so it doubles its
+// step for as long as it finds entries, and starts again from 1 when it has gone too far.
 func (s *Store) lookUpLast(key store.Key) (store.Entry, error) {
 	last, err := s.lookUp(key, 0)
-	for err == nil {
-		var next store.Entry
-		next, err = s.lookUp(key, last.Seq+1)
-		if errors.Is(err, store.ErrNotFound) {
-			return last, nil
-		}
-		last = next
+	if err != nil {
+		return store.Entry{}, err
 	}
-	return store.Entry{}, err
+	step := 1
+	for {
+		next, err := s.lookUp(key, last.Seq+step)
+		switch {
+		case err == nil:
+			last = next
+			step *= 2
+		case step > 1:
+			step = 1
+		case errors.Is(err, store.ErrNotFound):
+			return last, nil
+		default:
+			return store.Entry{}, err
+		}
+	}
 }
 
 // claimDespiteDamage checks that a new game's key is free, or fails with ErrConflict. It
@@ -119,8 +129,8 @@ func (s *Store) claimDespiteDamage(batch *pebble.Batch, key store.Key) error {
 	case errors.Is(err, store.ErrNotFound):
 		return nil
 	case errors.Is(err, errDamagedFile):
-		// No filter can tell, but keys are random. Deleting the game's range keeps its
-		// lookups from reaching the damaged file.
+		// No filter can tell, but the key is either random or was just read and not found.
+		// Deleting the game's range keeps its lookups from reaching the damaged file.
 		return batch.DeleteRange(logKey(key, 0), logKey(key, endSeq), nil)
 	default:
 		return err

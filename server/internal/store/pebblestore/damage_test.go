@@ -151,6 +151,17 @@ func TestACleanStopLeavesNothingOnlyInTheLog(t *testing.T) {
 	check(t, s.Close(), nil)
 }
 
+func TestLookupsFindTheEndOfALogOfAnyLength(t *testing.T) {
+	s := open(t, Options{FS: vfs.NewMem()})
+	for seq := range 70 {
+		check(t, add(s, 1, seq, 10), nil)
+		if last, err := s.lookUpLast(key(1)); last.Seq != seq || err != nil {
+			t.Fatalf("got entry %d, %v; want %d", last.Seq, err, seq)
+		}
+	}
+	check(t, s.Close(), nil)
+}
+
 // crashed returns the folder that a crash leaves after some games were made.
 func crashed(t *testing.T, games int) string {
 	dir, left := t.TempDir(), t.TempDir()

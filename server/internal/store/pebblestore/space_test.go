@@ -141,14 +141,17 @@ func TestAStoreAtItsLimit(t *testing.T) {
 	}
 }
 
-func TestALongGameGivesItsSpaceBack(t *testing.T) {
+func TestALongGameIsDeletedInOneStepAndGivesItsSpaceBack(t *testing.T) {
 	t.Parallel()
 	s, disk := openOnQuotaDisk(t, 32<<20)
 	for seq := range 2 * longLog {
 		check(t, add(s, 0, seq, 4000), nil)
 	}
 	check(t, s.flush(t.Context()), nil)
-	before := disk.used()
+	before, logged := disk.used(), s.db.Metrics().WAL.BytesIn
 	deleteGames(t, s, 1)
+	if written := s.db.Metrics().WAL.BytesIn - logged; written > 100 {
+		t.Errorf("other games waited for a write of %d bytes, want one range deletion", written)
+	}
 	eventually(t, "most of its 8 MB is free", func() bool { return disk.used() < before-5_000_000 })
 }
