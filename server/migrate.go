@@ -65,7 +65,7 @@ func copyGames(ctx context.Context, from, to store.Store, log *slog.Logger) erro
 	}
 	report("done", tally)
 	if embedded, ok := from.(*pebblestore.Store); ok && embedded.DamagedFiles() > 0 {
-		return fmt.Errorf("FROM is damaged; all its sound games were copied, but not the %d named above, nor any that lay wholly in the damage", len(tally.Failed))
+		return errors.New("FROM is damaged; all its sound games were copied, but those in the damage are lost, and may be more than are named or counted above")
 	}
 	if len(tally.Failed) > 0 {
 		return fmt.Errorf("%d of the games could not be copied; all others were", len(tally.Failed))
