@@ -2,6 +2,7 @@ package games
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -101,5 +102,28 @@ func TestATimeOutDoesNotPutExpiryOff(t *testing.T) {
 		want(t, "the state", h.get(id).Progress.State, engine.Lost)
 		time.Sleep(time.Second)
 		wantError(t, errOf(h.Get(t.Context(), id)), store.ErrNotFound)
+	})
+}
+
+// A fullStore refuses moves, as the embedded store does on a full disk.
+type fullStore struct{ store.Store }
+
+func (s fullStore) Append(entries []store.Entry) []error {
+	if entries[0].Seq > 0 {
+		return slices.Repeat([]error{store.ErrUnavailable}, len(entries))
+	}
+	return s.Store.Append(entries)
+}
+
+func TestAGameWhoseTimeOutCannotBeStoredCanBeDeleted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newTestStore(t)
+		writer, full := newHost(t, s, roomyCache), newHost(t, fullStore{s}, roomyCache)
+		id := writer.create(square(20, oneMinute))
+		writer.play(id, one(engine.Reveal, 9, 9))
+		time.Sleep(time.Minute)
+		wantError(t, errOf(full.Get(t.Context(), id)), store.ErrUnavailable)
+		must(t, full.Delete(t.Context(), id))
+		wantError(t, errOf(full.Get(t.Context(), id)), store.ErrNotFound)
 	})
 }

@@ -86,11 +86,13 @@ func (m *Manager) Get(ctx context.Context, id ID) (View, error) {
 	return g.viewAt(ctx, h, h.version())
 }
 
-// Delete removes a game, even a damaged one.
+// Delete removes a game, even a damaged one. It appends no time-out that is due, because
+// a full disk refuses appends, and deleting is how to make room.
 func (m *Manager) Delete(ctx context.Context, id ID) error {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
-	_, err := m.latestHistory(ctx, g)
+	arrived := time.Now()
+	err := g.withLock(ctx, admission.Cost{}, func() error { return m.refresh(ctx, g, arrived) })
 	if err != nil && !errors.Is(err, store.ErrCorrupt) {
 		return err
 	}
