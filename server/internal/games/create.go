@@ -35,6 +35,9 @@ type Created struct {
 	Existed bool
 }
 
+// maxCreateTries allows for an expired game in the way, and for a delete that races.
+const maxCreateTries = 4
+
 // Create stores a new game, or finds the one that the same request made before.
 func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) {
 	header := &request.Header
@@ -60,7 +63,7 @@ func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) 
 	if err != nil {
 		return Created{}, err
 	}
-	for {
+	for range maxCreateTries {
 		err := m.storeGame(ctx, g, &made)
 		if err == nil {
 			return Created{Owner: owner, Game: made.view}, nil
@@ -77,6 +80,7 @@ func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) 
 			return Created{}, err
 		}
 	}
+	return Created{}, fmt.Errorf("%w: the key of game %s is taken, but holds no game", store.ErrUnavailable, WatchID(g.key))
 }
 
 // fingerprint hashes a header as the caller asked for it. Stored games depend on it.

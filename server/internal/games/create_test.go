@@ -2,6 +2,7 @@ package games
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -119,4 +120,16 @@ func TestAnExpiredGameGivesUpItsSecretSweptOrNot(t *testing.T) {
 			want(t, "the new game on the first replica", first.get(id), created.Game)
 		})
 	}
+}
+
+// A takenStore has every key and no game, like a database whose log table was emptied.
+type takenStore struct{ store.Store }
+
+func (takenStore) Append(entries []store.Entry) []error {
+	return slices.Repeat([]error{store.ErrConflict}, len(entries))
+}
+
+func TestCreateGivesUpOnAKeyThatStaysTaken(t *testing.T) {
+	h := newHost(t, takenStore{newTestStore(t)}, roomyCache)
+	wantError(t, errOf(h.Create(t.Context(), withSecret(square(9, engine.Rules{})))), store.ErrUnavailable)
 }

@@ -73,7 +73,7 @@ func (m *Manager) refresh(ctx context.Context, g *game, since time.Time) error {
 	}
 	if !g.loaded() || m.mayBeStale(g, since) {
 		err := m.catchUp(ctx, g)
-		for errors.Is(err, store.ErrConflict) {
+		if errors.Is(err, store.ErrConflict) {
 			// The stored log does not continue the cached one. Loading it will tell why.
 			g.unload()
 			err = m.catchUp(ctx, g)
