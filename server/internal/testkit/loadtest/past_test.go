@@ -30,11 +30,14 @@ import (
 //     this runs in the benchmark's process, as a server would go on to send the updates
 //   - retry: each of 100 random requests, sent again
 //   - viewers-N: each message, while N viewers read 8,000 updates from versions of their own
-//   - move, move-beside-idle: a move, before and after 260 idle watchers join other large games
+//   - move, move-beside-idle: a move, before and after idle watchers join more large games
+//     than the cache holds
 //
 // The watchers and retries are medians of interleaved rounds.
 func BenchmarkAGamesPast(b *testing.B) {
-	for _, length := range []int{50_000, 500_000} {
+	const short, long, idleGames = 50_000, 500_000, 400
+	var shortLoad float64
+	for _, length := range []int{short, long} {
 		b.Run(fmt.Sprint(length), func(b *testing.B) {
 			dir := b.TempDir()
 			p := past{B: b, longGame: storeLongGame(b, openEmbedded(b, dir), length), random: rand.New(rand.NewPCG(2, 2))}
@@ -42,7 +45,13 @@ func BenchmarkAGamesPast(b *testing.B) {
 
 			p.server = servertest.Start(b, "--store", dir)
 			p.client = connect(b, p.server)
-			b.ReportMetric(p.cpuEach(length, func() { p.client.Get(p.id) }), "load:µs/move")
+			load := p.cpuEach(length, func() { p.client.Get(p.id) })
+			b.ReportMetric(load, "load:µs/move")
+			if length == short {
+				shortLoad = load
+			} else if shortLoad > 0 {
+				b.ReportMetric(load/shortLoad, "load-long/load-short")
+			}
 
 			ratio := compare(b, "µs",
 				contender{name: "latest", round: func() float64 { return p.watch(200, func() int { return length }, 0) }},
@@ -56,12 +65,15 @@ func BenchmarkAGamesPast(b *testing.B) {
 			b.ReportMetric(many, "viewers-64:µs")
 			b.ReportMetric(many/few, "viewers-64/viewers-8")
 
-			b.ReportMetric(p.cpuEach(200, func() { p.move(200) }), "move:µs")
-			for range 260 {
+			alone := p.cpuEach(200, func() { p.move(200) })
+			for range idleGames {
 				p.client.Follow(p.client.New(&pb.NewGameRequest{Spec: largeSpec()}).GameId, nil)
 				p.move(2)
 			}
-			b.ReportMetric(p.cpuEach(200, func() { p.move(200) }), "move-beside-idle:µs")
+			besideIdle := p.cpuEach(200, func() { p.move(200) })
+			b.ReportMetric(alone, "move:µs")
+			b.ReportMetric(besideIdle, "move-beside-idle:µs")
+			b.ReportMetric(besideIdle/alone, "move-beside-idle/move")
 		})
 	}
 }
