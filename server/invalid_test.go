@@ -21,7 +21,9 @@ type badRequest struct {
 	says        []string
 }
 
-func bad(text, field string, says ...string) badRequest { return badRequest{text, field, says} }
+func bad(text, field string, says ...string) badRequest {
+	return badRequest{text: text, field: field, says: says}
+}
 
 var badSpecs = []badRequest{
 	bad(`spec {rows: 0 cols: 5 mines: 1}`, "spec.rows", "0", "10000"),

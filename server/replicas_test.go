@@ -79,7 +79,8 @@ func nextUpdate(t *testing.T, stream servertest.Stream) *pb.Update {
 	t.Helper()
 	for {
 		message, err := stream.Recv()
-		if must(t, err); message.GetUpdate() != nil {
+		must(t, err)
+		if message.GetUpdate() != nil {
 			return message.GetUpdate()
 		}
 	}

@@ -17,7 +17,8 @@ func replayFromAnyVersion(t *testing.T, c servertest.Client) {
 		versions = append(versions, reply.Game)
 	}
 	seen, err := servertest.Drain(live)
-	if must(t, err); len(seen) != len(moves) {
+	must(t, err)
+	if len(seen) != len(moves) {
 		t.Fatalf("a live watcher got %d updates for %d moves", len(seen), len(moves))
 	}
 	for i, message := range seen {

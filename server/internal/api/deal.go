@@ -18,8 +18,8 @@ func (s *service) GenerateBoard(ctx context.Context, request *pb.GenerateBoardRe
 		return nil, err
 	}
 	if header.Start == nil {
-		rule := header.Spec.FirstReveal
-		if rule == engine.FirstRevealOpening || rule == engine.FirstRevealSafe {
+		promise := header.Spec.FirstReveal
+		if promise == engine.FirstRevealOpening || promise == engine.FirstRevealSafe {
 			header.Start = centre(header.Spec)
 		} else {
 			header.Spec.FirstReveal = engine.FirstRevealUnprotected

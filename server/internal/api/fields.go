@@ -80,5 +80,5 @@ func (s *service) checkCells(field string, rows, cols, limit int) error {
 	if cells > int64(limit) {
 		return invalid(field, problem)
 	}
-	return &limitError{"max_cells", problem}
+	return &limitError{name: "max_cells", message: problem}
 }

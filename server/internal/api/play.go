@@ -61,14 +61,21 @@ type moveRequest interface {
 }
 
 func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Move, expected *int32) (games.Reply, error) {
-	request := games.Request{Moves: moves, Player: from.GetPlayer(), ID: from.GetRequestId(), ExpectedVersion: expected, IncludeGame: from.GetIncludeGame()}
+	request := games.Request{
+		Moves:           moves,
+		Player:          from.GetPlayer(),
+		ID:              from.GetRequestId(),
+		ExpectedVersion: expected,
+		IncludeGame:     from.GetIncludeGame(),
+	}
 	id, idErr := parseID("game_id", from.GetGameId())
-	if err := cmp.Or(
+	err := cmp.Or(
 		checkLength("player", request.Player, maxNameBytes),
 		checkLength("request_id", request.ID, maxNameBytes),
 		checkVersion("expected_version", expected),
 		idErr,
-	); err != nil {
+	)
+	if err != nil {
 		return games.Reply{}, err
 	}
 	return s.games.Play(ctx, id, &request)

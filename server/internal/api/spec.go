@@ -16,7 +16,7 @@ func (s *service) parseSpec(spec *pb.BoardSpec, cellLimit int) (header store.Hea
 	spec = cmp.Or(spec, &pb.BoardSpec{})
 	header.Spec, err = parseSize(spec)
 	if err == nil {
-		err = cmp.Or(parseRule(spec, &header), header.Spec.Validate(), checkLength("seed", spec.Seed, maxSeedBytes))
+		err = cmp.Or(parseFirstReveal(spec, &header), header.Spec.Validate(), checkLength("seed", spec.Seed, maxSeedBytes))
 	}
 	if err != nil {
 		return header, within("spec", err)
@@ -58,25 +58,28 @@ func parseSize(spec *pb.BoardSpec) (engine.Spec, error) {
 	return engine.Spec{Rows: int(*spec.Rows), Cols: int(*spec.Cols), Mines: int(*spec.Mines)}, nil
 }
 
-// parseRule reads first_reveal, no_guess, difficulty and start, which constrain one another.
-func parseRule(spec *pb.BoardSpec, header *store.Header) error {
+// parseFirstReveal reads first_reveal, no_guess, difficulty and start, which constrain one another.
+func parseFirstReveal(spec *pb.BoardSpec, header *store.Header) error {
 	graded := spec.Difficulty != pb.Difficulty_DIFFICULTY_UNSPECIFIED
-	switch rule := spec.FirstReveal; {
+	promise := spec.FirstReveal
+	switch {
 	case pb.Difficulty_name[int32(spec.Difficulty)] == "":
 		return invalid("difficulty", fmt.Sprintf("%d is unknown; use DIFFICULTY_EASY, DIFFICULTY_MEDIUM or DIFFICULTY_HARD", spec.Difficulty))
-	case pb.FirstReveal_name[int32(rule)] == "":
-		return invalid("first_reveal", fmt.Sprintf("%d is unknown; use FIRST_REVEAL_OPENING, FIRST_REVEAL_SAFE or FIRST_REVEAL_UNPROTECTED", rule))
-	case spec.NoGuess && rule > pb.FirstReveal_FIRST_REVEAL_OPENING:
-		return invalid("first_reveal", fmt.Sprintf("%v cannot go with no_guess; use FIRST_REVEAL_OPENING", rule))
-	case graded && rule > pb.FirstReveal_FIRST_REVEAL_OPENING:
-		return invalid("first_reveal", fmt.Sprintf("%v cannot go with difficulty; use FIRST_REVEAL_OPENING", rule))
-	case spec.Start != nil && rule == pb.FirstReveal_FIRST_REVEAL_UNPROTECTED:
-		return invalid("first_reveal", fmt.Sprintf("%v cannot go with start; use FIRST_REVEAL_OPENING or FIRST_REVEAL_SAFE", rule))
+	case pb.FirstReveal_name[int32(promise)] == "":
+		return invalid("first_reveal", fmt.Sprintf("%d is unknown; use FIRST_REVEAL_OPENING, FIRST_REVEAL_SAFE or FIRST_REVEAL_UNPROTECTED", promise))
+	case spec.NoGuess && promise > pb.FirstReveal_FIRST_REVEAL_OPENING:
+		return invalid("first_reveal", fmt.Sprintf("%v cannot go with no_guess; use FIRST_REVEAL_OPENING", promise))
+	case graded && promise > pb.FirstReveal_FIRST_REVEAL_OPENING:
+		return invalid("first_reveal", fmt.Sprintf("%v cannot go with difficulty; use FIRST_REVEAL_OPENING", promise))
+	case spec.Start != nil && promise == pb.FirstReveal_FIRST_REVEAL_UNPROTECTED:
+		return invalid("first_reveal", fmt.Sprintf("%v cannot go with start; use FIRST_REVEAL_OPENING or FIRST_REVEAL_SAFE", promise))
 	}
 	header.Spec.FirstReveal = engine.FirstReveal(spec.FirstReveal)
 	header.Difficulty = solver.Difficulty(spec.Difficulty)
 	if spec.NoGuess || graded {
-		header.NoGuess, header.Spec.FirstReveal, header.Start = true, engine.FirstRevealOpening, centre(header.Spec)
+		header.NoGuess = true
+		header.Spec.FirstReveal = engine.FirstRevealOpening
+		header.Start = centre(header.Spec)
 	}
 	if spec.Start == nil {
 		return nil

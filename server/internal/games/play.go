@@ -41,7 +41,14 @@ const Skipped engine.Outcome = 0
 func (m *Manager) Play(ctx context.Context, id ID, request *Request) (Reply, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
-	c := playCall{manager: m, game: g, role: id.Role, request: request, identity: request.identity(), arrived: time.Now()}
+	c := playCall{
+		manager:  m,
+		game:     g,
+		role:     id.Role,
+		request:  request,
+		identity: request.identity(),
+		arrived:  time.Now(),
+	}
 	play := func() error { return c.playLatest(ctx) }
 
 	err := g.withLock(ctx, admission.Cost{}, play)
@@ -106,11 +113,12 @@ func (c *playCall) playLatest(ctx context.Context) error {
 	m, g := c.manager, c.game
 	trustCache := g.loaded() && !g.readAt.IsZero() && !g.writtenElsewhere && !passed(g.head.expires)
 	if trustCache {
-		before := g.head.end
+		endBefore := g.head.end
 		err := c.playOnce()
-		conflict := errors.Is(err, store.ErrConflict)
-		triedToAppend := g.head.end != before || g.readAt.IsZero()
-		if !conflict && (triedToAppend || !m.mayBeStale(g, c.arrived)) {
+		appended := g.head.end != endBefore
+		appendFailed := g.readAt.IsZero() // commit has called distrust
+		confirmed := appended || appendFailed || !m.mayBeStale(g, c.arrived)
+		if confirmed && !errors.Is(err, store.ErrConflict) {
 			return err
 		}
 	}
@@ -174,10 +182,12 @@ func (c *playCall) moveAndStore(at time.Time) (err error) {
 		g.rollBack()
 		return err
 	}
-	if record.Moves.Len() == 0 {
+	if record.Moves.Len() > 0 {
+		if err := m.commit(g, &d, &record); err != nil {
+			return err
+		}
+	} else {
 		g.publish(&d.state, nil) // it may have gained a checkpoint
-	} else if err := m.commit(g, &d, &record); err != nil {
-		return err
 	}
 	c.history = d.history
 	c.renderIfSmall(d.current)

@@ -59,6 +59,11 @@ func newEngineGame(header *store.Header, board store.Board) (game *engine.Game, 
 // beginsOpen reports whether the game has open cells at version 0.
 func (p *position) beginsOpen() bool { return p.header.Start != nil || p.header.Board.Open != nil }
 
+// protectsFirstReveal reports whether the game's first reveal is a move, and is promised no mine.
+func (p *position) protectsFirstReveal() bool {
+	return !p.beginsOpen() && p.header.Spec.Promise() != engine.FirstRevealUnprotected
+}
+
 func (p *position) clone() *position {
 	c := *p
 	c.game = p.game.Clone()
@@ -82,13 +87,10 @@ func (p *position) play(move engine.Move, at time.Time) (engine.Change, error) {
 	}
 	p.version++
 	p.moved = at
-	switch {
-	case !p.started.IsZero():
-	case p.beginsOpen():
+	startsClock := p.started.IsZero() && (p.beginsOpen() || move.Action == engine.Reveal)
+	if startsClock {
 		p.started = at
-	case move.Action == engine.Reveal:
-		p.started = at
-		if p.header.Spec.Promise() != engine.FirstRevealUnprotected {
+		if p.protectsFirstReveal() {
 			p.start = &engine.Cell{Row: move.Row, Col: move.Col}
 		}
 	}

@@ -52,7 +52,7 @@ func (t *Transcript) Start() (game *engine.Game, protected bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	return p.game, !p.beginsOpen() && h.header.Spec.Promise() != engine.FirstRevealUnprotected, nil
+	return p.game, p.protectsFirstReveal(), nil
 }
 
 // Move returns a move, counted from 0, and its player. The index must not be less than

@@ -65,11 +65,11 @@ func (c *Cursor) Close() {
 	c.manager.cache.removeWatcher(g)
 }
 
-// Next returns the next messages. If the game stays as it is for as long as patience, the
-// batch has none. A large batch is charged to the call in ctx, so call
-// admission.Release once it is sent.
-func (c *Cursor) Next(ctx context.Context, patience time.Duration) (*Batch, error) {
-	batch, err := c.await(ctx, patience)
+// Next returns the next messages. If the game stays as it is for maxWait, the batch has
+// none. A large batch is charged to the call in ctx, so call admission.Release once it
+// is sent.
+func (c *Cursor) Next(ctx context.Context, maxWait time.Duration) (*Batch, error) {
+	batch, err := c.await(ctx, maxWait)
 	if err != nil {
 		return nil, err
 	}
@@ -77,35 +77,36 @@ func (c *Cursor) Next(ctx context.Context, patience time.Duration) (*Batch, erro
 	return batch, nil
 }
 
-func (c *Cursor) await(ctx context.Context, patience time.Duration) (*Batch, error) {
-	for {
-		found, err := c.look()
+func (c *Cursor) await(ctx context.Context, maxWait time.Duration) (*Batch, error) {
+	for maxWait > 0 {
+		status, err := c.checkOrPark()
 		switch {
 		case err != nil:
 			return nil, err
-		case found.small != nil:
-			return found.small, nil
-		case found.behind:
+		case status.smallBatch != nil:
+			return status.smallBatch, nil
+		case status.behind:
 			return c.render(ctx)
 		}
+		if status.freedBytes > smallBatchBytes {
+			c.manager.cache.shrank(c.game)
+		}
 
-		wait := patience
-		if passed(found.deadline) {
+		wait := maxWait
+		if passed(status.deadline) {
 			c.manager.refreshSoon(c.game.key) // which appends the time-out
-		} else if !found.deadline.IsZero() {
-			wait = min(wait, time.Until(found.deadline))
+		} else if !status.deadline.IsZero() {
+			wait = min(wait, time.Until(status.deadline))
 		}
 		select {
 		case <-c.wake:
 		case <-c.after(wait):
-			patience -= wait
-			if patience == 0 {
-				return &Batch{Version: c.next.version}, nil
-			}
+			maxWait -= wait
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
+	return &Batch{Version: c.next.version}, nil
 }
 
 // after is [time.After] with one timer for the cursor's whole life.
@@ -118,38 +119,36 @@ func (c *Cursor) after(wait time.Duration) <-chan time.Time {
 	return c.timer.C
 }
 
-// A sighting is what lies ahead of a cursor.
-type sighting struct {
-	small  *Batch // the next batch, if the feed has it and it needs no turn
-	behind bool
-	// deadline is when the game's time runs out, if the cursor is not behind.
-	deadline time.Time
+// A cursorStatus tells what a cursor must do next: send, render or wait.
+type cursorStatus struct {
+	smallBatch *Batch // the next batch, if the feed has it and it needs no turn
+	behind     bool
+
+	// These are set if the cursor must wait.
+	deadline   time.Time // when the game's time runs out
+	freedBytes int       // what the feed dropped, as no watcher is behind any more
 }
 
-// look sets c.wake if the cursor is not behind. Looking and taking the channel are one
-// step, so no move can fall between them.
-func (c *Cursor) look() (sighting, error) {
+// checkOrPark sets c.wake if the cursor is not behind. Checking and taking the channel
+// are one step, so no move can fall between them.
+func (c *Cursor) checkOrPark() (cursorStatus, error) {
 	g, f := c.game, c.feed
 	g.mu.Lock()
+	defer g.mu.Unlock()
 	batch := f.batches[c.next]
 	switch {
 	case batch != nil && batch.bytes <= smallBatchBytes:
-		g.mu.Unlock()
-		return sighting{small: batch}, nil
-	case f.ended != nil || c.next.snapshot || c.next.version < g.head.version:
-		defer g.mu.Unlock()
-		return sighting{behind: true}, f.ended
+		return cursorStatus{smallBatch: batch}, nil
+	case f.ended != nil:
+		return cursorStatus{}, f.ended
+	case c.next.snapshot || c.next.version < g.head.version:
+		return cursorStatus{behind: true}, nil
 	}
 
-	kept, deadline := f.bytes, g.head.deadline
+	before := f.bytes
 	c.wake = f.park(c.wake)
-	freed := kept - f.bytes
-	if freed > 0 {
+	if f.bytes != before {
 		g.measure()
 	}
-	g.mu.Unlock()
-	if freed > smallBatchBytes {
-		c.manager.cache.shrank(g)
-	}
-	return sighting{deadline: deadline}, nil
+	return cursorStatus{deadline: g.head.deadline, freedBytes: before - f.bytes}, nil
 }
