@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-logr/logr"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc/filters"
 	"go.opentelemetry.io/contrib/propagators/autoprop"
@@ -36,6 +37,7 @@ func StartTraces(ctx context.Context, version string, log *slog.Logger) (Traces,
 	if otlpSetting("ENDPOINT") == "" || !tracesEnabled(log) {
 		return Traces{}, nil
 	}
+	otel.SetLogger(logr.FromSlogHandler(log.Handler()))
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("OpenTelemetry reports a problem", "error", err) }))
 	exporter, err := otlptrace.New(ctx, newClient(log))
 	if err != nil {

@@ -59,6 +59,7 @@ func TestTheStandardVariablesApply(t *testing.T) {
 		{"OTEL_PROPAGATORS", "tracecontext,b3", callersTraceID, ""},
 		{"OTEL_PROPAGATORS", "pigeon", span, "pigeon"},
 		{"OTEL_EXPORTER_OTLP_PROTOCOL", "http/json", span, "using=grpc"},
+		{"OTEL_EXPORTER_OTLP_TIMEOUT", "5s", span, "OTEL_EXPORTER_OTLP_TIMEOUT"},
 		{"OTEL_RESOURCE_ATTRIBUTES", "region=north,", "north", "missing value"},
 	} {
 		t.Run(test.variable+"="+test.value, func(t *testing.T) {
