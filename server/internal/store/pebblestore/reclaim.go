@@ -35,18 +35,20 @@ func (s *Store) keepReclaiming(ctx context.Context) {
 }
 
 // worthReclaiming weighs the garbage against the cost, which is to rewrite the whole
-// store. Until the first reclaim, there may be uncounted garbage from earlier runs.
+// store. The less room is left, the less garbage is enough, so that space comes back before
+// games are refused. Until the first reclaim, there may be uncounted garbage from earlier runs.
 func (s *Store) worthReclaiming(reclaimed bool) bool {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	switch {
-	case s.failed() != nil || s.DamagedFiles() > 0:
+	if s.failed() != nil || s.DamagedFiles() > 0 {
 		return false
-	case s.roomForGames(s.freeSpace()) != nil:
-		return !reclaimed || s.garbage > s.recentSize()/100
-	default:
-		return s.garbage > s.options.memtableSize()/8 && s.garbage > s.recentSize()/4
 	}
+	size, room := s.recentSize(), s.bytesLeftForGames()
+	if room == 0 && !reclaimed {
+		return true
+	}
+	muchGarbage := max(size/4, s.options.memtableSize()/8)
+	return s.garbage > max(size/100, min(room, muchGarbage))
 }
 
 func (s *Store) reclaim(ctx context.Context) error {

@@ -61,6 +61,18 @@ func (s *Store) roomForGames(free uint64) error {
 	return nil
 }
 
+// bytesLeftForGames returns how much the store may grow before it refuses new games.
+func (s *Store) bytesLeftForGames() uint64 {
+	left := excess(s.freeSpace(), minFreeForGames)
+	if s.options.MaxSize > 0 {
+		return min(left, excess(s.options.MaxSize, s.recentSize()))
+	}
+	return left
+}
+
+// excess returns a - b, or 0 if b is more.
+func excess(a, b uint64) uint64 { return a - min(a, b) }
+
 // A cachedSize remembers the store's size for a moment, as it is slow to work out.
 type cachedSize struct {
 	bytes uint64

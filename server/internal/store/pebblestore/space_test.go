@@ -141,6 +141,20 @@ func TestAStoreAtItsLimit(t *testing.T) {
 	}
 }
 
+func TestAStoreNearItsLimitMakesRoomBeforeItRefusesAGame(t *testing.T) {
+	t.Parallel()
+	const games, gameSize = 90, 100_000
+	s, _ := openOnQuotaDisk(t, 10<<20)
+	addGames(t, s, 0, games, 0, gameSize)
+	deleteGames(t, s, games/5)
+	eventually(t, "the space is back", func() bool {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		return s.garbage < games*gameSize/10
+	})
+	addGames(t, s, games, games+games/5, 0, gameSize)
+}
+
 func TestALongGameIsDeletedInOneStepAndGivesItsSpaceBack(t *testing.T) {
 	t.Parallel()
 	s, disk := openOnQuotaDisk(t, 32<<20)

@@ -30,7 +30,7 @@ func (s *Store) flush(ctx context.Context) error {
 	garbage := s.garbage
 	s.writing.Unlock()
 	unflushed := s.db.Metrics().WAL.Size
-	if s.freeSpace() < unflushed-min(garbage, unflushed)+flushMargin {
+	if s.freeSpace() < excess(unflushed, garbage)+flushMargin {
 		return fmt.Errorf("%w: its disk has no room for a flush", store.ErrUnavailable)
 	}
 	flushed, err := s.db.AsyncFlush()
