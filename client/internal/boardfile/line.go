@@ -71,13 +71,19 @@ func (l line) leading(chars string) line {
 
 // isMostly reports whether more than half of l, separators aside, is among the given characters.
 func (l line) isMostly(chars string) bool {
-	others := slices.DeleteFunc([]rune(l.text), func(r rune) bool { return strings.ContainsRune(chars+separators, r) })
-	return 2*len(others) < l.shape().width
+	found := 0
+	for _, r := range chars {
+		found += strings.Count(l.text, string(r))
+	}
+	return 2*found > l.shape().width
 }
 
 // separators may stand between the cells of a row. Quotes may, because spreadsheets
 // put them around cells.
 const separators = " \t,;\"'"
+
+// isEmptyRow reports whether l is separators alone, as a spreadsheet saves an empty row.
+func (l line) isEmptyRow() bool { return strings.Trim(l.text, separators) == "" }
 
 // parts yields the runs of characters between separators.
 func (l line) parts() iter.Seq[string] {

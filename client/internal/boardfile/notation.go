@@ -64,19 +64,16 @@ func (p *parser) chooseNotation(candidates []*notation, cells []byte) *notation 
 	if p.format == Auto && len(bytes.Trim(cells, "012345678")) == 0 {
 		return candidates[0] // counts need a mine, so a stray 2 among 0 and 1 is a typo
 	}
-	var counts [256]int
-	for _, c := range cells {
-		counts[c]++
-	}
+	hasHash := bytes.ContainsRune(cells, '#')
 	best, most := candidates[0], -1
 	for _, n := range candidates {
 		known := 0
-		for c, count := range counts {
+		for _, c := range cells {
 			if n.meaning[c] != 0 {
-				known += count
+				known++
 			}
 		}
-		if known > most && p.allows(n.format) && (n != hashNotation || counts['#'] > 0) {
+		if known > most && p.allows(n.format) && (n != hashNotation || hasHash) {
 			best, most = n, known
 		}
 	}

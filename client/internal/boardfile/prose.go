@@ -43,6 +43,7 @@ func (p *parser) dropProse(lines []line) []line {
 			lines[i] = withoutRemark(l)
 		}
 	}
+	lines = slices.DeleteFunc(lines, line.isEmptyRow)
 	titles := slices.IndexFunc(lines, func(l line) bool { return onlyCells(l.text) })
 	if titles < 0 || !isMineHeader(lines[titles]) && !startsWithSize(lines[titles:]) {
 		titles = 0 // only a header shows that no row lies above it
@@ -66,7 +67,7 @@ func takeSample(lines []line) sample {
 	var first line
 	for _, l := range lines[:min(len(lines), engine.MaxSide)] {
 		l = withoutRemark(l)
-		if l.text == "" || !onlyCells(l.text) || underline.MatchString(l.text) {
+		if l.isEmptyRow() || !onlyCells(l.text) || underline.MatchString(l.text) {
 			continue
 		}
 		if first.text == "" || first.hasPrefix("#") || sizeLine.MatchString(first.text) {

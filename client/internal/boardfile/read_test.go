@@ -58,6 +58,7 @@ func TestRead(t *testing.T) {
 		{"layout with spaces", "E E M\nB 1 E\n", "EEM/B1E"},
 		{"layout with tabs", "E\tE\tM\nB\t1\tE\n", "EEM/B1E"},
 		{"layout with commas", "E, E, M\n,,\nB,1,E,\n", "EEM/B1E"},
+		{"layout with a remark in an empty row", ",,# my board\nE,E,M\n", "EEM"},
 		{"layout after an empty column", ",E,M\n,E,E\n", "EM/EE"},
 		{"grid of mines", "\n *  * \n \n *  * \n", "MM/MM"},
 		{"layout from Excel", "sep=;\nE;E;E;M\n", "EEEM"},
@@ -233,6 +234,7 @@ func TestReadRefuses(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
 		{"", "the file is empty"},
 		{"# nothing\n", `line 1, column 1: no line is a row of cells or a link`},
+		{",,# my board\n", "no line is a row of cells"},
 		{"Dear diary\n", `the first is "Dear diary"`},
 		{"https://example.com/?b=1\n", `or a link with b=SIZE&m=DATA; the first is "https://example.com/?b=1"`},
 		{"EEQEE\nEEMEE\n", "line 1, column 3: 'Q' is not a cell of the layout format"},

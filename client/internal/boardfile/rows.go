@@ -2,7 +2,6 @@ package boardfile
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 )
 
@@ -13,8 +12,7 @@ func (p *parser) readRows(lines []line) error {
 	for i, l := range lines {
 		lines[i].text = digits[l.at-first.at : l.end()-first.at]
 	}
-	// A spreadsheet saves an empty row as separators alone.
-	lines = p.dropProse(slices.DeleteFunc(lines, func(l line) bool { return strings.Trim(l.text, separators) == "" }))
+	lines = p.dropProse(lines)
 	switch {
 	case len(lines) == 0:
 		return p.text.errorf(first.at, "no line is a row of cells or a link with b=SIZE&m=DATA; the first is %.30q", first.text)
