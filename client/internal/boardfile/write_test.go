@@ -173,7 +173,11 @@ func BenchmarkReadIsLinear(b *testing.B) {
 				}
 				large += timeRead(b, largeFile)
 			}
-			b.ReportMetric(float64(large)/float64(small), "large/small")
+			ratio := float64(large) / float64(small)
+			if ratio > 4 {
+				b.Errorf("a cell of the large file takes %.1f times as long; want about 1", ratio)
+			}
+			b.ReportMetric(ratio, "large/small")
 			b.ReportMetric(large.Seconds()/float64(b.N), "s/large")
 		})
 	}
