@@ -84,7 +84,8 @@ func (c *copier) write(ctx context.Context) error {
 	}
 	c.tally.Entries += len(c.pending)
 	c.tally.Copied += c.pendingGames
-	c.pending, c.pendingBytes, c.pendingGames = c.pending[:0], 0, 0
+	c.pending = c.pending[:0]
+	c.pendingBytes, c.pendingGames = 0, 0
 	c.progress(c.tally)
 	return ctx.Err()
 }
@@ -95,7 +96,8 @@ func (c *copier) missing(ctx context.Context, key Key) ([]Entry, error) {
 	source, sourceErr := readOrNothing(ctx, c.from, key)
 	target, targetErr := readOrNothing(ctx, c.to, key)
 	shared := min(len(source), len(target))
-	switch err := errors.Join(sourceErr, targetErr, ctx.Err()); {
+	err := errors.Join(sourceErr, targetErr, ctx.Err())
+	switch {
 	case errors.Is(err, ErrCorrupt):
 		c.tally.Failed = append(c.tally.Failed, Failure{Key: key, Err: err})
 	case err != nil:

@@ -118,21 +118,3 @@ func (s *Store) lookUpLast(key store.Key) (store.Entry, error) {
 		}
 	}
 }
-
-// claimDespiteDamage checks that a new game's key is free, or fails with ErrConflict. It
-// avoids a scan, because Pebble spends long on each read of a damaged block.
-func (s *Store) claimDespiteDamage(batch *pebble.Batch, key store.Key) error {
-	_, err := s.lookUp(key, 0)
-	switch {
-	case err == nil:
-		return store.ErrConflict
-	case errors.Is(err, store.ErrNotFound):
-		return nil
-	case errors.Is(err, errDamagedFile):
-		// No filter can tell, but the key is either random or was just read and not found.
-		// Deleting the game's range keeps its lookups from reaching the damaged file.
-		return batch.DeleteRange(logKey(key, 0), logKey(key, endSeq), nil)
-	default:
-		return err
-	}
-}

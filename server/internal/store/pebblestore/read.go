@@ -70,7 +70,8 @@ func (s *Store) scanLast(key store.Key) (entry store.Entry, err error) {
 // Keys implements [store.Store]. It leaves out games that lie wholly in damaged blocks.
 func (s *Store) Keys(ctx context.Context, after store.Key, limit int) (keys []store.Key, err error) {
 	err = s.scan([]byte{logPrefix}, []byte{logPrefix + 1}, func(it *pebble.Iterator) error {
-		for last := after; len(keys) < limit && it.SeekGE(logKey(last, endSeq)); {
+		last := after
+		for len(keys) < limit && it.SeekGE(logKey(last, endSeq)) {
 			last = gameOfLogKey(it.Key())
 			keys = append(keys, last)
 		}

@@ -30,7 +30,10 @@ func (s *Store) keepReclaiming(ctx context.Context) {
 		if err != nil && lastErr == nil && ctx.Err() == nil && !isCorruption(err) {
 			s.options.Log.Warn("cannot give back the space of removed games yet", "error", err)
 		}
-		reclaimed, lastErr = reclaimed || err == nil, err
+		if err == nil {
+			reclaimed = true
+		}
+		lastErr = err
 	}
 }
 

@@ -25,7 +25,8 @@ func (s *Store) Append(entries []store.Entry) []error {
 	if len(s.lengths) > maxLengths {
 		clear(s.lengths)
 	}
-	results, free := make([]error, len(entries)), s.freeSpace()
+	results := make([]error, len(entries))
+	free := s.freeSpace()
 	err := s.commit(func(batch *pebble.Batch) error {
 		for i, entry := range entries {
 			results[i] = s.admit(batch, entry, free)
@@ -67,25 +68,25 @@ func (s *Store) admit(batch *pebble.Batch, entry store.Entry, free uint64) error
 	}
 }
 
+// admitGame looks for the header alone, because a scan would fail near any damaged block.
 func (s *Store) admitGame(batch *pebble.Batch, key store.Key, free uint64) error {
-	var (
-		length int
-		err    error
-	)
-	if s.DamagedFiles() == 0 {
-		length, err = s.length(key)
-	}
-	noRoom := s.roomForGames(free)
+	_, err := s.lookUp(key, 0)
+	inDamage := errors.Is(err, errDamagedFile)
 	switch {
-	case length > 0:
+	case err == nil:
 		return store.ErrConflict
-	case noRoom != nil:
-		return noRoom
-	case s.DamagedFiles() > 0: // perhaps found just now
-		return s.claimDespiteDamage(batch, key)
-	default:
+	case !inDamage && !errors.Is(err, store.ErrNotFound):
 		return err
 	}
+	if err := s.roomForGames(free); err != nil {
+		return err
+	}
+	if inDamage {
+		// No filter can tell, but the key is either random or was just read and not found.
+		// Deleting the game's range keeps its lookups from reaching the damaged file.
+		return batch.DeleteRange(logKey(key, 0), logKey(key, endSeq), nil)
+	}
+	return nil
 }
 
 // length returns how many entries a log holds, which is 0 if there is no such game.

@@ -29,11 +29,14 @@ func (s *Store) migrate(ctx context.Context, conn *pgx.Conn) error {
 		if err != nil {
 			return err
 		}
-		if err := s.logSchema(ctx, tx); err != nil || version == len(names) {
-			return err
-		}
 		if version > len(names) {
 			return fmt.Errorf("%w: its schema is version %d, and this release knows up to version %d", store.ErrNewerFormat, version, len(names))
+		}
+		if err := s.logSchema(ctx, tx); err != nil {
+			return err
+		}
+		if version == len(names) {
+			return nil
 		}
 		for _, name := range names[version:] {
 			step, err := steps.ReadFile(name)

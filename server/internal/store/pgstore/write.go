@@ -61,7 +61,8 @@ func (s *Store) Append(entries []store.Entry) []error {
 			extensions.add(entry)
 		}
 	}
-	batch, outcomes := begin(), make(map[store.Key]error, len(entries))
+	batch := begin()
+	outcomes := make(map[store.Key]error, len(entries))
 	if len(creations.keys) > 0 {
 		creations.queue(batch, createSQL).Query(collectOutcomes(outcomes))
 	}

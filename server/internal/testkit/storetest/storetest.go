@@ -221,7 +221,7 @@ func deleteRacesWithAppends(s *suite) {
 func logsComeInPages(s *suite) {
 	var log []store.Entry
 	for seq := range 6 {
-		log = append(log, store.Entry{Key: key(1), Seq: seq, Data: bytes.Repeat([]byte{0}, store.PageBytes/2)})
+		log = append(log, store.Entry{Key: key(1), Seq: seq, Data: make([]byte, store.PageBytes/2)})
 	}
 	s.add(log...)
 	s.wantLog(1, 0, log[:3]...)
