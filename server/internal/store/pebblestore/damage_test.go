@@ -191,16 +191,26 @@ func TestADamagedLogIsReportedAfterACrash(t *testing.T) {
 	flipBit(t, newest(t, dir, "*.log"), inThirdGame)
 	reopen(dir, 10, 2, "dropped the unreadable end")
 
-	// Later blocks of the log prove the damage. The test follows the error's advice.
-	dir = crashed(t, 100)
-	path := newest(t, dir, "*.log")
-	flipBit(t, path, inThirdGame)
-	_, refusal := Open(Options{Dir: dir, Log: quiet})
-	var offset int64
-	_, err := fmt.Sscanf(fmt.Sprint(refusal), path+" is damaged at byte %d", &offset)
-	if err != nil {
-		t.Fatalf("got %v, want the place of the damage", refusal)
+	// Later blocks prove the damage, and so does a later log: 600 games fill the first memtable.
+	for games, wantLogs := range map[int]int{100: 1, 600: 2} {
+		dir = crashed(t, games)
+		logs, err := filepath.Glob(filepath.Join(dir, "*.log"))
+		if err != nil || len(logs) != wantLogs {
+			t.Fatalf("%d games left the logs %v, %v; want %d", games, logs, err, wantLogs)
+		}
+		flipBit(t, logs[0], inThirdGame)
+		_, refusal := Open(Options{Dir: dir, Log: quiet})
+
+		// The test follows the error's advice.
+		var offset int64
+		_, err = fmt.Sscanf(fmt.Sprint(refusal), logs[0]+" is damaged at byte %d", &offset)
+		if err != nil {
+			t.Fatalf("got %v, want the place of the damage", refusal)
+		}
+		check(t, os.Truncate(logs[0], offset), nil)
+		for _, later := range logs[1:] {
+			check(t, os.Remove(later), nil)
+		}
+		reopen(dir, games, 2, "")
 	}
-	check(t, os.Truncate(path, offset), nil)
-	reopen(dir, 100, 2, "")
 }

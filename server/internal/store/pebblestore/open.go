@@ -90,20 +90,24 @@ func (s *Store) openDB() (err error) {
 	if err := s.checkManifest(); err != nil {
 		return err
 	}
-	tail := findUnreadableTail(s.options.FS, s.options.Dir) // opening deletes the log
+	tails := findUnreadableTails(s.options.FS, s.options.Dir) // opening deletes the logs
 	s.db, err = pebble.Open(s.options.Dir, s.pebbleOptions())
 	_, onFile := errors.AsType[*fs.PathError](err)
-	switch {
-	case !onFile && (errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EACCES)):
+	if !onFile && (errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EACCES)) {
 		return errors.New("it is locked by another server; stop that one or choose another folder")
-	case isCorruption(err) && tail != nil && tail.wasSynced:
-		return fmt.Errorf("%s is damaged at byte %d; restore a backup, or give up the writes after that point by cutting the file to %[2]d bytes",
-			tail.path, tail.offset)
-	case isCorruption(err):
+	}
+	for _, tail := range tails {
+		switch {
+		case tail.wasSynced && isUnreadableRecord(err):
+			return fmt.Errorf("%s is damaged at byte %d; restore a backup, or give up the writes after that point: "+
+				"cut the file to %[2]d bytes, and delete any .log file with a higher number", tail.path, tail.offset)
+		case !tail.wasSynced && err == nil:
+			s.options.Log.Warn("dropped the unreadable end of the write-ahead log, which is usual after a crash; it held acknowledged writes only if the disk damaged it",
+				"path", tail.path, "from_byte", tail.offset)
+		}
+	}
+	if isCorruption(err) {
 		return fmt.Errorf("it is damaged; restore a backup: %w", err)
-	case err == nil && tail != nil:
-		s.options.Log.Warn("dropped the unreadable end of the write-ahead log, which is usual after a crash; it held acknowledged writes only if the disk damaged it",
-			"path", tail.path, "from_byte", tail.offset)
 	}
 	return err
 }

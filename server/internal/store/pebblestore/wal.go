@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/record"
@@ -75,36 +76,44 @@ func (s *Store) emptyOldLogs(ctx context.Context) error {
 	return nil
 }
 
-// An unreadableTail is the part of the newest write-ahead log that Pebble cannot replay.
+// An unreadableTail is the part of a write-ahead log that Pebble cannot replay.
 type unreadableTail struct {
 	path   string
 	offset int64
-	// wasSynced means that later blocks prove damage, so Pebble refuses to open. Without
+	// wasSynced means that later blocks or logs prove damage, so Pebble refuses to open. Without
 	// that proof it takes the tail for a write that a crash cut off, and drops it silently.
 	wasSynced bool
 }
 
-// findUnreadableTail returns nil if the newest log ends cleanly. It leaves any other
-// trouble for pebble.Open to report.
-func findUnreadableTail(disk vfs.FS, dir string) *unreadableTail {
+// findUnreadableTails returns those of all logs, newest first. It leaves any other trouble
+// for pebble.Open to report.
+func findUnreadableTails(disk vfs.FS, dir string) (tails []unreadableTail) {
 	logs, _ := wal.Scan(wal.Dir{FS: disk, Dirname: dir})
-	if len(logs) == 0 {
-		return nil
+	for i, log := range slices.Backward(logs) {
+		offset, err := readLog(log)
+		if isUnreadableRecord(err) {
+			wasSynced := i < len(logs)-1 || !errors.Is(err, record.ErrUnexpectedEOF)
+			tails = append(tails, unreadableTail{path: offset.PhysicalFile, offset: offset.Physical, wasSynced: wasSynced})
+		}
 	}
-	reader := logs[len(logs)-1].OpenForRead()
+	return tails
+}
+
+// readLog returns where and why reading a log ends.
+func readLog(log wal.LogicalLog) (wal.Offset, error) {
+	reader := log.OpenForRead()
 	defer func() { _ = reader.Close() }()
 	for {
 		batch, offset, err := reader.NextRecord()
 		if err == nil {
 			_, err = io.Copy(io.Discard, batch)
 		}
-		switch {
-		case errors.Is(err, record.ErrUnexpectedEOF):
-			return &unreadableTail{path: offset.PhysicalFile, offset: offset.Physical}
-		case errors.Is(err, record.ErrInvalidChunk), errors.Is(err, record.ErrZeroedChunk):
-			return &unreadableTail{path: offset.PhysicalFile, offset: offset.Physical, wasSynced: true}
-		case err != nil:
-			return nil
+		if err != nil {
+			return offset, err
 		}
 	}
+}
+
+func isUnreadableRecord(err error) bool {
+	return errors.Is(err, record.ErrUnexpectedEOF) || errors.Is(err, record.ErrInvalidChunk) || errors.Is(err, record.ErrZeroedChunk)
 }
