@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -92,5 +93,14 @@ func TestOperationsCoversEveryFlag(t *testing.T) {
 	help, _ := run(t, "--help")
 	for _, flag := range regexp.MustCompile(`(?m)^ +(--[a-z-]+)`).FindAllStringSubmatch(help, -1) {
 		wantText(t, page(t, "docs/operations.md"), "`"+flag[1]+"`")
+	}
+}
+
+func TestArchitectureNamesEveryPackage(t *testing.T) {
+	t.Parallel()
+	folders, err := exec.Command("go", "list", "-find", "../...").Output()
+	must(t, err)
+	for _, folder := range strings.Fields(string(folders)) {
+		wantText(t, page(t, "docs/architecture.md"), path.Base(folder)+"`")
 	}
 }
