@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"net"
@@ -85,6 +86,29 @@ func TestJSONAsPeopleTypeIt(t *testing.T) {
 	wantEqual(t, "calls counted", server.Metric(`minesweeper_calls_total{code="OK",method="NewGame"}`), 2)
 	reply := fetch(t, http.MethodGet, methodURL(address, "GenerateBoard?encoding=json&message={}"), "")
 	wantText(t, reply.body, `"solution"`)
+}
+
+func TestGzipRequests(t *testing.T) {
+	t.Parallel()
+	_, address := startHTTP(t)
+	zipped := func(text string) string {
+		var data strings.Builder
+		writer := gzip.NewWriter(&data)
+		_, err := io.WriteString(writer, text)
+		must(t, err)
+		must(t, writer.Close())
+		return data.String()
+	}
+	large := zipped(strings.Repeat(" ", 1<<20) + `{"layout": ["EM"]}`)
+	for body, want := range map[string]string{
+		zipped(`{"layout": ["EM"]}`): `["EE"]`,
+		large:                        `["EE"]`,
+		large[:len(large)-4] + "\x01\x00\x00\x00": "INVALID_FIELD",
+		zipped(strings.Repeat(" ", 4<<20+1)):      "at most 4194304",
+	} {
+		reply := fetch(t, http.MethodPost, methodURL(address, "NewGame"), body, "Content-Type", "application/json", "Content-Encoding", "gzip")
+		wantText(t, reply.body, want)
+	}
 }
 
 func TestOnlyNamedPagesMayCall(t *testing.T) {

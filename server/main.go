@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -74,12 +75,16 @@ func helpWithServeFlags(options kong.HelpOptions, command *kong.Context) error {
 	return kong.DefaultHelpPrinter(options, serve)
 }
 
+// webAddress matches an argument that ends in a web page's address, with no place for a secret.
+var webAddress = regexp.MustCompile(`(^|=)https?://[^@?]*$`)
+
 // exit prints err as one line. A usage error may quote an argument, and a URL may
 // hold a password.
 func exit(status int, err error) {
 	line := err.Error()
 	for _, argument := range os.Args {
-		if _, rest, isURL := strings.Cut(argument, "://"); isURL && rest != "" {
+		_, rest, _ := strings.Cut(argument, "://")
+		if rest != "" && !webAddress.MatchString(argument) {
 			line = strings.ReplaceAll(line, "://"+rest, "://...")
 		}
 	}

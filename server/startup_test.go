@@ -66,8 +66,8 @@ func TestABadStartGivesOneClearLine(t *testing.T) {
 		"needs --tls-cert":        {"--tls-client-ca", blank},
 		"give 16 MiB or more":     {"--call-memory", "1MB"},
 		"needs --http-listen":     {"--cors-origin", "https://example.com"},
-		"no path or last slash":   {"--http-listen", "127.0.0.1:0", "--cors-origin", "https://example.com/"},
-		"unknown flag":            {"--port", "1"},
+		`"https://example.com/"; give a scheme and a host`: {"--http-listen", "127.0.0.1:0", "--cors-origin", "https://example.com/"},
+		"unknown flag": {"--port", "1"},
 	} {
 		wantRefusal(t, 2, cause, append([]string{"--listen", "127.0.0.1:0"}, flags...)...)
 	}

@@ -59,14 +59,17 @@ func New(config Config) *Controller {
 
 // Run takes back memory that is wanted, and follows the token file, until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
-	reclaim := time.Tick(reclaimInterval)
-	reload := time.Tick(reloadInterval)
+	// Nothing waits for a reload, since reading a file can block.
+	go every(ctx, reloadInterval, func() { c.config.Tokens.reload(c.config.Log) })
+	every(ctx, reclaimInterval, c.reclaim)
+}
+
+func every(ctx context.Context, interval time.Duration, do func()) {
+	ticks := time.Tick(interval)
 	for {
 		select {
-		case <-reclaim:
-			c.reclaim()
-		case <-reload:
-			c.config.Tokens.reload(c.config.Log)
+		case <-ticks:
+			do()
 		case <-ctx.Done():
 			return
 		}

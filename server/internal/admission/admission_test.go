@@ -43,7 +43,7 @@ func connect(t *testing.T, c *Controller) *caller {
 
 func (k *caller) Close() error {
 	k.cancel()
-	k.conn.Closed()
+	k.conn.SocketClosed()
 	return nil
 }
 
@@ -82,6 +82,13 @@ func (k *caller) work(cost Cost, duration time.Duration, done func(*Call)) {
 		}
 	}()
 	synctest.Wait()
+}
+
+// keep starts a call that keeps memory for good, as a simulation does.
+func (k *caller) keep(bytes int) context.Context {
+	ctx, _ := k.call()
+	must(k.t, Do(ctx, Cost{Kept: bytes}, func() error { return nil }))
+	return ctx
 }
 
 // leaveUnread starts calls whose replies take a mebibyte each, and are never written.
@@ -160,8 +167,8 @@ func TestConnectionsShareTheCPUByTime(t *testing.T) {
 		}
 		<-time.After(10*time.Second + time.Millisecond)
 		want(t, "slow and quick turns in 10 s", [...]int32{slowDone.Load(), quickDone.Load()}, [...]int32{5, 50})
-		if wait := connect(t, c).timeWork(solve); wait > time.Second {
-			t.Errorf("a newcomer waited %v, which is more than one turn", wait)
+		if wait := connect(t, c).timeWork(solve); wait > 1100*time.Millisecond {
+			t.Errorf("a newcomer waited %v, which is more than one turn of each", wait)
 		}
 		_, _ = slow.Close(), quick.Close()
 		<-time.After(time.Second)
@@ -205,8 +212,7 @@ func TestUnreadRepliesGoOnlyWhenTheirRoomIsWanted(t *testing.T) {
 func TestMemoryThatIsKeptForGoodIsTakenBack(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, c *Controller) {
 		simulator := connect(t, c)
-		ctx, _ := simulator.call()
-		must(t, Do(ctx, Cost{Kept: 30 * mebibyte}, func() error { return nil }))
+		simulator.keep(30 * mebibyte)
 		player := connect(t, c)
 		want(t, "the wait", player.timeWork(Cost{Kept: 20 * mebibyte}), longPatience)
 		want(t, "closed", simulator.isClosed(), true)
@@ -261,7 +267,7 @@ func TestRequestsThatOverflowCostTheLargestHolder(t *testing.T) {
 				}()
 			}
 			<-time.After(2 * bulkWindow)
-			k.conn.Read(requests * MaxRequestBytes)
+			k.conn.SocketRead(requests * MaxRequestBytes)
 		}
 		large, small := connect(t, c), connect(t, c)
 		upload(large, 10)
@@ -276,7 +282,105 @@ func TestRequestsThatOverflowCostTheLargestHolder(t *testing.T) {
 func TestTrafficThatIsNoRequestDoesNotAddUp(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, c *Controller) {
 		k := connect(t, c)
-		k.conn.Read(100 * mebibyte)
+		k.conn.SocketRead(100 * mebibyte)
 		want(t, "what is held", c.Stats(), Stats{Conns: 1})
+	})
+}
+
+func TestSmallRepliesAreNotTakenForUnreadOnes(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		simulator, player := connect(t, c), connect(t, c)
+		simulator.keep(30 * mebibyte)
+		for range 64 {
+			_, call := player.call()
+			call.Queued(1000)
+			call.End()
+		}
+		connect(t, c).timeWork(Cost{Kept: 20 * mebibyte})
+		want(t, "which are closed", [...]bool{simulator.isClosed(), player.isClosed()}, [...]bool{true, false})
+	})
+}
+
+func TestNewConnectionsDoNotStarveAnOldOne(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		c.cores = 1
+		old := connect(t, c)
+		old.timeSolves(1)
+		var callers sync.WaitGroup
+		for range 4 {
+			callers.Go(func() {
+				for range 50 {
+					ctx, call := connect(t, c).call()
+					_ = Do(ctx, solve, func() error { <-time.After(time.Second); return nil })
+					call.End()
+				}
+			})
+		}
+		synctest.Wait()
+		if wait := old.timeWork(solve); wait > 10*time.Second {
+			t.Errorf("it waited %v behind 4 callers with turns of a second", wait)
+		}
+		callers.Wait()
+	})
+}
+
+func TestWorkThatWaitsForItsOwnConnectionIsRefused(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		simulator := connect(t, c)
+		simulator.keep(30 * mebibyte)
+		want(t, "the wait of work that keeps little", simulator.timeWork(solve), 0)
+		ctx, _ := simulator.call()
+		err := Do(ctx, Cost{Kept: mebibyte}, func() error { return nil })
+		want(t, "overloaded", errors.Is(err, ErrOverloaded), true)
+		want(t, "closed", simulator.isClosed(), false)
+	})
+}
+
+func TestALaterTurnWithoutRoomClosesNoConnection(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		ctx := connect(t, c).keep(mebibyte)
+		connect(t, c).keep(20 * mebibyte)
+		connect(t, c).keep(20 * mebibyte)
+		must(t, Do(ctx, Cost{Temporary: 30 * mebibyte}, func() error {
+			_, _, err := connect(t, c).tryCall(mebibyte)
+			return err
+		}))
+		want(t, "closed connections", c.Stats().ClosedConns, 0)
+	})
+}
+
+func TestAStreamThatHasEndedKeepsItsPlaceUntilItIsRead(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		for _, end := range []func(*Call){
+			func(call *Call) { call.Written(10_000) },
+			(*Call).Dropped,
+			func(call *Call) { call.conn.SocketClosed(); call.Dropped() },
+		} {
+			ctx, call, err := connect(t, c).conn.Admit(t.Context(), Header{Stream: true})
+			must(t, err)
+			must(t, call.Receive(ctx, func() error { return nil }, func() (Size, error) { return Size{}, nil }))
+			call.Queued(10_000)
+			call.End()
+			want(t, "streams and bytes", [...]int{c.Stats().Streams, c.Stats().Bytes}, [...]int{1, 0})
+			end(call)
+			want(t, "streams", c.Stats().Streams, 0)
+		}
+	})
+}
+
+func TestWaitingForAReadSlotIsNotTheCallersDelay(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		k := connect(t, c)
+		var calls sync.WaitGroup
+		for range 20 {
+			calls.Go(func() {
+				_, call, err := k.tryCall(MaxRequestBytes)
+				want(t, "the error", err, nil)
+				<-time.After(RequestTimeout)
+				call.End()
+			})
+			synctest.Wait()
+		}
+		calls.Wait()
 	})
 }

@@ -18,6 +18,8 @@ const (
 	kinds
 )
 
+func (k kind) isStream() bool { return k == stream || k == healthStream }
+
 // Header is what is known of a call before its request is read.
 type Header struct {
 	Stream bool
@@ -50,7 +52,7 @@ type Call struct {
 
 	// These belong to the goroutine that receives.
 	headerBytes int
-	counted     bool // the first request has arrived
+	hasRequest  bool // the first one has arrived
 	hasReadSlot bool
 
 	// mu guards the fields below, which the transport's writer changes too.
@@ -60,11 +62,14 @@ type Call struct {
 	queued   int  // the bytes of replies that are not yet written
 	tookTurn bool // some of its work was costly
 	ended    bool
-	charged  usage         // what conn holds for the four figures above
+	hasPlace bool          // it counts against the limit of its kind
+	charged  usage         // what conn holds for it
 	written  chan struct{} // wakes AwaitWritten
 }
 
 type callKey struct{}
+
+var errOverShare = fmt.Errorf("%w: this connection holds its share of the memory for calls (--call-memory); try again shortly", ErrOverloaded)
 
 // Admit begins a call, or fails with [ErrBadToken] or [ErrOverloaded]. The context
 // that it returns carries the call to [Do]. The caller ends the call.
@@ -79,7 +84,7 @@ func (conn *Conn) Admit(ctx context.Context, header Header) (context.Context, *C
 		return ctx, nil, err
 	}
 	if conn.held.requests+conn.held.results > c.config.Memory-c.held.total()+SmallBytes {
-		return ctx, nil, fmt.Errorf("%w: this connection holds its share of the memory for calls (--call-memory); try again shortly", ErrOverloaded)
+		return ctx, nil, errOverShare
 	}
 	call := &Call{conn: conn, kind: header.kind(), headerBytes: header.Bytes}
 	return context.WithValue(ctx, callKey{}, call), call, nil
@@ -98,7 +103,7 @@ func (conn *Conn) checkCount(kind kind) error {
 	limit := c.config.MaxCalls
 	allowed := limit
 	switch {
-	case kind == stream || kind == healthStream:
+	case kind.isStream():
 		limit = c.config.MaxStreams
 		allowed = limit
 	case conn.open[kind] < limit/128:
@@ -112,24 +117,36 @@ func (conn *Conn) checkCount(kind kind) error {
 }
 
 // End gives back the call's place and memory. Replies that are not yet written stay
-// charged until they are.
+// charged until they are, and a stream keeps its place that long.
 func (call *Call) End() {
 	call.releaseReadSlot()
 	call.mu.Lock()
 	defer call.mu.Unlock()
 	call.ended = true
 
-	conn, c := call.conn, call.conn.controller
+	c := call.conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if call.counted {
-		conn.open[call.kind]--
-		c.open[call.kind]--
-		if call.kind == unary && !call.tookTurn {
-			c.turns.cheapCalls.record(conn, time.Now())
-		}
+	if call.kind == unary && call.hasPlace && !call.tookTurn {
+		c.turns.cheapCalls.record(call.conn, time.Now())
 	}
 	call.chargeLocked()
+}
+
+// takePlace counts the call against the limit of its kind. It needs both locks.
+func (call *Call) takePlace() error {
+	if err := call.conn.checkCount(call.kind); err != nil {
+		return err
+	}
+	call.hasPlace = true
+	call.conn.count(call.kind, +1)
+	return nil
+}
+
+// needsPlace reports whether a call that has a place goes on needing it. An unread unary
+// reply does not, or a caller that reads nothing could keep all others from moving.
+func (call *Call) needsPlace() bool {
+	return !call.ended || (call.kind.isStream() && call.queued > 0)
 }
 
 const (
@@ -141,22 +158,27 @@ const (
 )
 
 // usage returns what the call should be charged.
-func (call *Call) usage() usage {
+func (call *Call) usage() (u usage) {
+	switch {
+	case call.needsPlace():
+		u.results = max(0, call.queued-queueBytes)
+	case call.queued > 0:
+		u.results = call.queued + callBytes/4 // its goroutine is gone
+	}
+	if call.queued > SmallBytes {
+		u.unsent = u.results
+	}
 	if !call.ended {
-		unsent := max(0, call.queued-queueBytes)
-		return usage{requests: max(0, call.request-ordinaryRequestBytes), results: max(call.kept, unsent), unsent: unsent}
+		u.requests = max(0, call.request-ordinaryRequestBytes)
+		u.results = max(u.results, call.kept)
 	}
-	if call.queued == 0 {
-		return usage{}
-	}
-	left := call.queued + callBytes/4 // its goroutine is gone
-	return usage{results: left, unsent: left}
+	return u
 }
 
 // charge brings the connection's account up to date. It needs the call's lock, and
-// takes the controller's only if there is a change.
+// takes the controller's only if there may be a change.
 func (call *Call) charge() {
-	if call.usage() == call.charged {
+	if !call.ended && call.usage() == call.charged {
 		return
 	}
 	c := call.conn.controller
@@ -166,6 +188,10 @@ func (call *Call) charge() {
 }
 
 func (call *Call) chargeLocked() {
+	if call.hasPlace && !call.needsPlace() {
+		call.hasPlace = false
+		call.conn.count(call.kind, -1)
+	}
 	before := call.charged
 	call.charged = call.usage()
 	change := call.charged.minus(before)

@@ -14,8 +14,11 @@ type Conn struct {
 	closed     bool
 	open       [kinds]int
 	held       usage
-	// progressed is when the connection last got a turn, or took part of a large reply.
+	// progressed is when the connection last ended a turn, took part of a large reply, or
+	// got one while it had none to read.
 	progressed time.Time
+	// roomGiven is when one of its first turns last began.
+	roomGiven time.Time
 
 	inbound inbound
 	// readSlots has an item for each request that is being read. See [Call.Receive].
@@ -43,8 +46,16 @@ func (c *Controller) Open(socket io.Closer) (*Conn, error) {
 	return conn, nil
 }
 
-// Hold charges the connection for a goroutine that serves it outside any call.
-func (conn *Conn) Hold() (release func()) {
+// count changes the number of calls that have a place.
+func (conn *Conn) count(kind kind, change int) {
+	if !conn.closed {
+		conn.open[kind] += change
+		conn.controller.open[kind] += change
+	}
+}
+
+// ChargeGoroutine charges the connection for a goroutine that serves it outside any call.
+func (conn *Conn) ChargeGoroutine() (release func()) {
 	charge := func(bytes int) {
 		conn.controller.mu.Lock()
 		defer conn.controller.mu.Unlock()
@@ -54,9 +65,9 @@ func (conn *Conn) Hold() (release func()) {
 	return func() { charge(-callBytes) }
 }
 
-// Closed reports that the socket is closed. It frees all that is charged to the
+// SocketClosed frees all the places and memory that are charged to the
 // connection, since a transport drops its queued replies without a word.
-func (conn *Conn) Closed() {
+func (conn *Conn) SocketClosed() {
 	c := conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -67,6 +78,9 @@ func (conn *Conn) Closed() {
 func (conn *Conn) remove() {
 	if conn.closed {
 		return
+	}
+	for kind := range kinds {
+		conn.count(kind, -conn.open[kind])
 	}
 	conn.closed = true
 	c := conn.controller

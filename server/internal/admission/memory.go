@@ -7,7 +7,7 @@ type usage struct {
 	requests  int // arriving, or whole and being served
 	results   int // made by costly work, or waiting to be written
 	temporary int // in use by running work
-	unsent    int // the part of results that only the caller can free, by reading
+	unsent    int // the part of results in large replies, which only their reader can free
 }
 
 func (u usage) total() int { return u.requests + u.results + u.temporary }
@@ -35,6 +35,9 @@ func (conn *Conn) charge(change usage) {
 		return
 	}
 	c := conn.controller
+	if change.unsent < 0 || (change.unsent > 0 && conn.held.unsent == 0) {
+		conn.progressed = time.Now()
+	}
 	conn.held.add(change)
 	c.held.add(change)
 	for change.total() > 0 && c.held.total() > c.config.Memory {
@@ -77,7 +80,7 @@ func (c *Controller) reclaim() {
 
 func (c *Controller) reclaimOne(now time.Time) (closed bool) {
 	unread := func(conn *Conn, patience time.Duration) int {
-		if conn.held.unsent <= SmallBytes || now.Sub(conn.progressed) < patience {
+		if conn.held.unsent == 0 || now.Sub(conn.progressed) < patience {
 			return 0
 		}
 		return conn.held.results

@@ -13,7 +13,7 @@ const (
 	WindowBytes = 64 << 10
 )
 
-// RequestTimeout is the time from a call's start until its first request must be whole.
+// RequestTimeout is how long a call's first request may take, once it is being read.
 const RequestTimeout = 20 * time.Second
 
 // A request's size is unknown until it has been read. So that many large ones can all be
@@ -40,31 +40,47 @@ type inbound struct {
 	received int
 }
 
-// Read reports bytes that were read from the socket.
-func (conn *Conn) Read(bytes int) {
+// SocketRead reports bytes that were read from the socket.
+func (conn *Conn) SocketRead(bytes int) {
 	c := conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if bytes >= bulkBytes {
 		conn.inbound.lastBulk = time.Now()
 	}
-	conn.changeInbound(bytes, 0, 0)
+	conn.changeInbound(inboundChange{bytes: bytes})
 }
 
-// changeInbound adds to the estimate, to its limit, and to what is charged beside it.
-func (conn *Conn) changeInbound(bytes, limit, overhead int) {
+// An inboundChange adds to the estimate, to its limit, and to what is charged beside it.
+type inboundChange struct {
+	bytes, limit, overhead int
+}
+
+func (conn *Conn) changeInbound(change inboundChange) {
 	in := &conn.inbound
 	before := in.bytes
-	in.limit += limit
-	in.bytes = min(max(in.bytes+bytes, 0), in.limit)
-	conn.charge(usage{requests: in.bytes - before + overhead})
+	in.limit += change.limit
+	in.bytes = min(max(in.bytes+change.bytes, 0), in.limit)
+	conn.charge(usage{requests: in.bytes - before + change.overhead})
+}
+
+// expect charges the connection for a call that waits for a request, of which up to limit
+// bytes may have been read. done ends that, given the bytes that reached the call, and
+// needs the controller's lock.
+func (call *Call) expect(limit int) (done func(bytes int)) {
+	conn, c := call.conn, call.conn.controller
+	overhead := callBytes + call.headerBytes
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	conn.changeInbound(inboundChange{limit: limit, overhead: overhead})
+	return func(bytes int) { conn.changeInbound(inboundChange{bytes: -bytes, limit: -limit, overhead: -overhead}) }
 }
 
 // Size is the size of a request.
 type Size struct {
 	// Bytes is its size in memory.
 	Bytes int
-	// Wire is the least that it took on the socket.
+	// Wire is what it took on the socket.
 	Wire int
 }
 
@@ -76,23 +92,18 @@ type Size struct {
 // send nothing hold none.
 func (call *Call) Receive(ctx context.Context, read func() error, decode func() (Size, error)) error {
 	var timeout <-chan time.Time
-	if call.counted {
+	if call.hasRequest {
 		call.releaseReadSlot()
 	} else {
+		if err := call.awaitReadSlot(ctx); err != nil {
+			return err
+		}
 		timer := time.NewTimer(RequestTimeout)
 		defer timer.Stop()
 		timeout = timer.C
-		if err := call.awaitReadSlot(ctx, timeout); err != nil {
-			return err
-		}
 	}
 
-	conn, c := call.conn, call.conn.controller
-	overhead := callBytes + call.headerBytes
-	c.mu.Lock()
-	conn.changeInbound(0, MaxRequestBytes, overhead)
-	c.mu.Unlock()
-
+	done := call.expect(MaxRequestBytes)
 	var size Size
 	err := readUntil(ctx, timeout, read)
 	if err == nil {
@@ -101,17 +112,22 @@ func (call *Call) Receive(ctx context.Context, read func() error, decode func() 
 
 	call.mu.Lock()
 	defer call.mu.Unlock()
+	c := call.conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	conn.changeInbound(-size.Wire, -MaxRequestBytes, -overhead)
+	done(size.Wire)
 	if err != nil {
 		return err
 	}
 	call.request = call.headerBytes + size.Bytes
 	call.chargeLocked()
-	if size.Bytes <= SmallBytes || !conn.hasReceivedEnough() {
+	if size.Bytes <= SmallBytes || !call.conn.hasRequestBacklog() {
 		call.releaseReadSlot() // otherwise it is kept until the call ends
 	}
+	if call.hasRequest {
+		return nil
+	}
+	call.hasRequest = true
 	return call.takePlace()
 }
 
@@ -129,21 +145,8 @@ func readUntil(ctx context.Context, timeout <-chan time.Time, read func() error)
 	}
 }
 
-func (call *Call) takePlace() error {
-	if call.counted {
-		return nil
-	}
-	if err := call.conn.checkCount(call.kind); err != nil {
-		return err
-	}
-	call.counted = true
-	call.conn.open[call.kind]++
-	call.conn.controller.open[call.kind]++
-	return nil
-}
-
 // awaitReadSlot returns when the call has a slot, or needs none.
-func (call *Call) awaitReadSlot(ctx context.Context, timeout <-chan time.Time) error {
+func (call *Call) awaitReadSlot(ctx context.Context) error {
 	conn, c := call.conn, call.conn.controller
 	select {
 	case conn.readSlots <- struct{}{}:
@@ -152,13 +155,12 @@ func (call *Call) awaitReadSlot(ctx context.Context, timeout <-chan time.Time) e
 	default:
 	}
 
-	change := func(sign int) {
+	done := call.expect(WindowBytes)
+	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		conn.changeInbound(0, sign*WindowBytes, sign*(callBytes+call.headerBytes))
-	}
-	change(+1)
-	defer change(-1)
+		done(0)
+	}()
 	for pause := slotCheck; ; pause = min(2*pause, bulkWindow) {
 		select {
 		case conn.readSlots <- struct{}{}:
@@ -168,8 +170,6 @@ func (call *Call) awaitReadSlot(ctx context.Context, timeout <-chan time.Time) e
 			if !conn.hasLargeRequests() {
 				return nil
 			}
-		case <-timeout:
-			return ErrSlowRequest
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
@@ -180,12 +180,12 @@ func (conn *Conn) hasLargeRequests() bool {
 	c := conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return time.Since(conn.inbound.lastBulk) < bulkWindow || conn.hasReceivedEnough()
+	return time.Since(conn.inbound.lastBulk) < bulkWindow || conn.hasRequestBacklog()
 }
 
-// hasReceivedEnough reports whether the connection's whole requests should be served
+// hasRequestBacklog reports whether the connection's whole requests should be served
 // before more are read.
-func (conn *Conn) hasReceivedEnough() bool {
+func (conn *Conn) hasRequestBacklog() bool {
 	return conn.inbound.received > conn.controller.config.Memory/16
 }
 

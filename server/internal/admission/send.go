@@ -46,6 +46,17 @@ func (call *Call) Written(bytes int) {
 	}
 }
 
+// Dropped reports that the transport holds none of the call's replies any more, whether
+// or not it has reported each as written.
+func (call *Call) Dropped() {
+	call.mu.Lock()
+	defer call.mu.Unlock()
+	if call.queued > 0 {
+		call.queued = 0
+		call.charge()
+	}
+}
+
 func (call *Call) wake() {
 	if call.written != nil {
 		close(call.written)

@@ -20,7 +20,8 @@ type Cost struct {
 
 func (c Cost) total() int { return c.Temporary + c.Kept }
 
-// Do runs work, and returns its error or that of ctx. Cheap work runs at once, and so
+// Do runs work, and returns its error, that of ctx, or [ErrOverloaded].
+// Cheap work runs at once, and so
 // does any if ctx carries no call. Other work waits for a turn at the CPU and for room.
 // A turn is never cut short, so split long work into several.
 //
@@ -41,10 +42,8 @@ func Do(ctx context.Context, cost Cost, work func() error) error {
 	}
 	t := call.queueTurn(cost)
 	defer t.end()
-	select {
-	case <-t.start:
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := t.wait(ctx); err != nil {
+		return err
 	}
 	t.begin()
 	return work()
@@ -64,12 +63,12 @@ func Release(ctx context.Context) {
 }
 
 // A scheduler gives the next turn to the waiting connection that has had the least CPU
-// time. A connection that was idle starts level with the last one served, so it goes
-// next but has no credit to spend. This is start-time fair queueing.
+// time. A connection that is new or was idle starts at the scheduler's own count, so it
+// goes soon but has no credit to spend. This is start-time fair queueing.
 type scheduler struct {
 	waiting       []*Conn // those with a turn in a queue, oldest first
 	running       int
-	cpuTime       time.Duration // of the last connection served
+	cpuTime       time.Duration // what a connection that always waited would have had
 	lastRoomGiven time.Time
 	cheapCalls    recentCalls
 }
@@ -114,6 +113,32 @@ func (call *Call) queueTurn(cost Cost) *turn {
 	return t
 }
 
+// wait returns when the turn may begin, or when it is not worth waiting for.
+func (t *turn) wait(ctx context.Context) error {
+	checks := time.Tick(longPatience)
+	for {
+		select {
+		case <-t.start:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-checks:
+			if t.isBlockedByOwnCalls() {
+				return errOverShare
+			}
+		}
+	}
+}
+
+// isBlockedByOwnCalls reports whether the turn waits for memory that other calls on its
+// connection keep and may never give back, as simulations do.
+func (t *turn) isBlockedByOwnCalls() bool {
+	conn, c := t.call.conn, t.call.conn.controller
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return t.queue == &conn.firstTurns && conn.firstTurn() == nil && conn.held.unsent == 0 && time.Since(conn.roomGiven) >= longPatience
+}
+
 func (conn *Conn) hasWaitingTurns() bool { return conn.firstTurns.Len()+conn.laterTurns.Len() > 0 }
 
 func (t *turn) leaveQueue() {
@@ -151,7 +176,10 @@ func (t *turn) end() {
 	}
 	if !t.began.IsZero() {
 		conn.progressed = time.Now()
-		conn.cpuTime += conn.progressed.Sub(t.began)
+		took := conn.progressed.Sub(t.began)
+		conn.cpuTime += took
+		// Without this, a stream of new connections would always be ahead of the others.
+		c.turns.cpuTime += took / time.Duration(1+len(c.turns.waiting))
 	}
 	c.startTurns()
 }
@@ -170,8 +198,12 @@ func (c *Controller) startTurns() {
 		}
 		conn := t.call.conn
 		if t.queue == &conn.firstTurns {
-			c.turns.lastRoomGiven = time.Now()
+			conn.roomGiven = time.Now()
+			c.turns.lastRoomGiven = conn.roomGiven
 		}
+		// A later turn may run without room. If all of it were charged, the overflow
+		// would cost other callers their connections.
+		t.cost.Temporary = min(t.cost.Temporary, max(0, c.workRoom()-t.cost.Kept))
 		t.leaveQueue()
 		c.turns.running++
 		c.turns.cpuTime = max(c.turns.cpuTime, conn.cpuTime)
@@ -189,11 +221,11 @@ func (c *Controller) fits(t *turn) bool {
 }
 
 // nextTurn returns the turn that is due among those that the connections offer. The
-// newest connection wins a tie, since a long queue is often one of stalled readers.
+// one that has waited longest wins a tie.
 func (c *Controller) nextTurn(offer func(*Conn) *turn) *turn {
 	var next *turn
 	for _, conn := range c.turns.waiting {
-		if conn.closed || (next != nil && conn.cpuTime > next.call.conn.cpuTime) {
+		if conn.closed || (next != nil && conn.cpuTime >= next.call.conn.cpuTime) {
 			continue
 		}
 		if t := offer(conn); t != nil {
@@ -203,11 +235,13 @@ func (c *Controller) nextTurn(offer func(*Conn) *turn) *turn {
 	return next
 }
 
+// firstTurn offers none that would keep much while the connection is over its share.
 func (conn *Conn) firstTurn() *turn {
-	if conn.overShare() {
+	t := front(&conn.firstTurns)
+	if t != nil && t.cost.Kept > SmallBytes && conn.overShare() {
 		return nil
 	}
-	return front(&conn.firstTurns)
+	return t
 }
 
 func (conn *Conn) laterTurn() *turn { return front(&conn.laterTurns) }

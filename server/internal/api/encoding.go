@@ -49,7 +49,7 @@ func Decode(data []byte, request proto.Message) (size int, err error) {
 			size += count * itemBytes
 		}
 	}
-	return size, malformed(proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(data, request))
+	return size, Malformed(proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(data, request))
 }
 
 // DecodeJSON is [Decode] for JSON. It refuses unknown fields, which in text that people
@@ -62,10 +62,11 @@ func DecodeJSON(data []byte, request proto.Message) (size int, err error) {
 	if items > maxJSONItems {
 		return 0, invalid("request", fmt.Sprintf("has %d commas; at most %d are allowed", items, maxJSONItems))
 	}
-	return len(data) + items*itemBytes, malformed(protojson.Unmarshal(data, request))
+	return len(data) + items*itemBytes, Malformed(protojson.Unmarshal(data, request))
 }
 
-func malformed(err error) error {
+// Malformed blames the request for a decoder's error, which may be nil.
+func Malformed(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -19,8 +19,6 @@ import (
 type call struct {
 	*admission.Call
 	method string
-	// compressed tells that requests may take less on the socket than once they are read.
-	compressed bool
 	// json tells that the request was JSON, and so replies are.
 	json bool
 }
@@ -34,7 +32,7 @@ type rawRequest struct {
 // A rawReply is what a codec writes. Its transport tells call when it has been written.
 type rawReply struct {
 	data []byte
-	call *admission.Call
+	call *call
 }
 
 // A readFunc waits for the next request, and gives the codec a *rawRequest to fill.
@@ -50,10 +48,12 @@ func (c *call) receive(ctx context.Context, read readFunc, message any) error {
 			c.json = true
 			decode = api.DecodeJSON
 		}
-		if !c.compressed {
-			size.Wire = len(raw.data)
+		size.Wire = len(raw.data)
+		data, err := decompress(ctx, raw.data)
+		if err != nil {
+			return size, err
 		}
-		size.Bytes, err = decode(raw.data, message.(proto.Message))
+		size.Bytes, err = decode(data, message.(proto.Message))
 		return size, err
 	})
 }
@@ -65,7 +65,7 @@ func (c *call) queue(response any) (*rawReply, error) {
 		return nil, err
 	}
 	c.Queued(len(data))
-	return &rawReply{data: data, call: c.Call}, nil
+	return &rawReply{data: data, call: c}, nil
 }
 
 func (c *call) encode(response any) ([]byte, error) {

@@ -57,8 +57,8 @@ func (r connectRegistrar) add(method string, kind connect.StreamType, serve func
 	r.services.Register(connect.Method{Spec: spec, Handler: func(ctx context.Context, _ connect.Spec, inner connect.ServerStream) error {
 		info, _ := connect.CallInfoForServerContext(ctx)
 		e := ctx.Value(exchangeKey{}).(*exchange)
-		e.release()
-		defer e.holdToEnd()
+		e.endCharge()
+		defer e.beginCharge()
 
 		ctx, endSpan := r.server.startSpan(grpcContext(ctx, info, e.address), method)
 		stream := &connectStream{ctx: ctx, inner: inner, exchange: e, json: info.Codec == connect.CodecNameJSON}
@@ -144,9 +144,11 @@ func (s *connectStream) stopReading() {
 // SendMsg returns when the reply has been written.
 func (s *connectStream) SendMsg(message any) error {
 	reply := message.(*rawReply)
-	defer reply.call.Written(len(reply.data))
-	s.exchange.sending = reply.call
-	if err := s.inner.Send(reply); err != nil {
+	size := len(reply.data)
+	s.exchange.sending = reply.call.Call
+	err := s.inner.Send(reply)
+	reply.call.Written(size)
+	if err != nil {
 		return status.Error(codes.Canceled, "the caller has left, or reads nothing")
 	}
 	return nil

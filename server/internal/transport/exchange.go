@@ -17,14 +17,14 @@ type exchange struct {
 	address    *address
 	// sending is the call whose reply is being written, if there is one.
 	sending *admission.Call
-	// unhold ends the charge for the end of the response. See [exchange.holdToEnd].
-	unhold func()
+	// endCharge undoes the latest [exchange.beginCharge].
+	endCharge func()
 }
 
 type exchangeKey struct{}
 
-// exchanging returns a handler that puts an [exchange] in each request's context.
-func (s *Server) exchanging(next http.Handler) http.Handler {
+// withExchange returns a handler that puts an [exchange] in each request's context.
+func (s *Server) withExchange(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		e := &exchange{
 			ResponseWriter: w,
@@ -35,8 +35,8 @@ func (s *Server) exchanging(next http.Handler) http.Handler {
 		if age := s.config.MaxConnectionAge; age > 0 && time.Since(e.address.opened) > age {
 			w.Header().Set("Connection", "close") // HTTP/2 sends GOAWAY for it
 		}
-		e.holdToEnd()
-		defer e.release()
+		e.beginCharge()
+		defer func() { e.endCharge() }()
 		next.ServeHTTP(e, request.WithContext(context.WithValue(request.Context(), exchangeKey{}, e)))
 		if request.ProtoMajor > 1 {
 			e.Flush() // net/http would wait for the reader after the charge has ended
@@ -45,16 +45,9 @@ func (s *Server) exchanging(next http.Handler) http.Handler {
 	})
 }
 
-// holdToEnd charges the connection for the exchange while no call pays for it, as an
+// beginCharge charges the connection for the exchange while no call pays for it, as an
 // error too can wait for a caller that reads nothing.
-func (e *exchange) holdToEnd() { e.unhold = e.address.conn.Hold() }
-
-func (e *exchange) release() {
-	if e.unhold != nil {
-		e.unhold()
-		e.unhold = nil
-	}
-}
+func (e *exchange) beginCharge() { e.endCharge = e.address.conn.ChargeGoroutine() }
 
 func (e *exchange) Write(data []byte) (written int, err error) {
 	for part := range slices.Chunk(data, partBytes) {

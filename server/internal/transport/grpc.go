@@ -20,6 +20,7 @@ func (s *Server) serveGRPC(listener net.Listener, grace time.Duration) error {
 		grpc.UnaryInterceptor(s.interceptUnary),
 		grpc.StreamInterceptor(s.interceptStream),
 		grpc.ForceServerCodecV2(grpcCodec{}),
+		grpc.RPCDecompressor(passGzip{}), //nolint:staticcheck // its successor is global, and would reach the OTLP exporter
 		grpc.MaxRecvMsgSize(admission.MaxRequestBytes),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.ConnectionTimeout(10*time.Second),

@@ -8,10 +8,7 @@ import (
 	"slices"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
-
-	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 // An unreadRegistrar registers services whose unary interceptor runs before the request
@@ -44,21 +41,6 @@ type readKey struct{}
 
 // unreadRequest returns the function that reads a unary call's request.
 func unreadRequest(ctx context.Context) readFunc { return ctx.Value(readKey{}).(readFunc) }
-
-// leaveRepliesUncompressed keeps gRPC from answering a compressed request in kind, since
-// a compressed reply is a private copy that nothing can account for. It reports whether
-// the request may be compressed.
-//
-// It relies on a method of gRPC's stream, and is only slower and more careful without it:
-// TestUnreadRepliesStayCharged.
-func leaveRepliesUncompressed(ctx context.Context) (compressed bool) {
-	stream, ok := grpc.ServerTransportStreamFromContext(ctx).(interface{ RecvCompress() string })
-	if ok && (stream.RecvCompress() == "" || stream.RecvCompress() == encoding.Identity) {
-		return false
-	}
-	_ = grpc.SetSendCompressor(ctx, encoding.Identity) // it fails only over HTTP, which never compresses
-	return true
-}
 
 // grpcCodec moves the bytes of a [rawRequest] or a [rawReply].
 type grpcCodec struct{}
@@ -93,7 +75,7 @@ func (grpcCodec) Marshal(message any) (mem.BufferSlice, error) {
 var marker = make([]byte, 0, partBytes)
 
 type partPool struct {
-	call *admission.Call
+	call *call
 }
 
 func (partPool) Get(int) *[]byte { return &marker }

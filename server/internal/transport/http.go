@@ -21,7 +21,8 @@ import (
 // serveHTTP serves the Connect protocol and gRPC-Web until the server has stopped, or
 // the listener fails.
 func (s *Server) serveHTTP(listener net.Listener, grace time.Duration) error {
-	// Each handler holds this for reading, since http.Server.Close does not wait for them.
+	// http.Server.Close does not wait for handlers, and one may even begin after it, which a
+	// WaitGroup does not allow. So each holds this for reading, and the end takes it for good.
 	var running sync.RWMutex
 	defer running.Lock()
 	handler := s.httpHandler()
@@ -91,6 +92,7 @@ func (s *Server) httpHandler() http.Handler {
 	connecthttp.Mount(mux, services,
 		connecthttp.WithCodecs(connectCodec{connectproto.NewBinaryCodec()}, connectCodec{connectproto.NewJSONCodec()}),
 		connecthttp.WithReadMaxBytes(admission.MaxRequestBytes),
+		connecthttp.WithCompressors(passGzip{}),
 		connecthttp.WithCompressMinBytes(math.MaxInt), // as over gRPC, only requests are compressed
 	)
 	var handler http.Handler = mux
@@ -103,5 +105,5 @@ func (s *Server) httpHandler() http.Handler {
 			MaxAge:         int((2 * time.Hour).Seconds()),
 		}).Handler(mux)
 	}
-	return s.exchanging(handler)
+	return s.withExchange(handler)
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/encoding"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
@@ -99,8 +101,13 @@ func (s *Server) guard(ctx context.Context, method string, header admission.Head
 		return err
 	}
 	defer admitted.End()
-	compressed := leaveRepliesUncompressed(ctx)
-	return serve(callCtx, &call{Call: admitted, method: method, compressed: compressed})
+	// gRPC would answer a compressed request in kind, with a copy that nothing accounts for.
+	_ = grpc.SetSendCompressor(ctx, encoding.Identity) // it fails only over HTTP, which never compresses
+	c := &call{Call: admitted, method: method}
+	// gRPC does not free a reply that it is given just as its stream is reset. Each reply
+	// points to c, so none is left once c is garbage.
+	runtime.AddCleanup(c, (*admission.Call).Dropped, admitted)
+	return serve(callCtx, c)
 }
 
 func headerBytes(headers metadata.MD) (bytes int) {

@@ -3,6 +3,8 @@ package transport_test
 import (
 	"context"
 	"net"
+	"runtime"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -81,5 +83,28 @@ func TestASlowReaderIsNotCutOff(t *testing.T) {
 
 		servertest.Must(t, conn.Close())
 		<-time.After(time.Second) // on the fake clock, for the last read
+	})
+}
+
+func TestCancelledCallsLeaveNothingCharged(t *testing.T) {
+	var controller *admission.Controller
+	c := servertest.Connect(t, servertest.ServeInMemory(t, func(c *servertest.Config) {
+		c.Observe = func(made *admission.Controller) { controller = made }
+	}))
+	request := &pb.GetGameRequest{GameId: c.NewLayout("EM").GameId}
+	var callers sync.WaitGroup
+	for range 16 {
+		callers.Go(func() {
+			for i := range 500 {
+				ctx, cancel := context.WithCancel(t.Context())
+				time.AfterFunc(time.Duration(i)*2*time.Microsecond, cancel)
+				_, _ = c.GetGame(ctx, request)
+			}
+		})
+	}
+	callers.Wait()
+	servertest.Eventually(t, "nothing is charged", func() bool {
+		runtime.GC()
+		return controller.Stats().Bytes == 0
 	})
 }

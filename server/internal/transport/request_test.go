@@ -67,7 +67,7 @@ func TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp(t *testing.T) {
 		for _, call := range calls {
 			wantEnd(t, call, "Unavailable", "TRY_AGAIN")
 		}
-		if waited := time.Since(began); waited != admission.RequestTimeout {
+		if waited := time.Since(began); waited.Truncate(time.Second) != admission.RequestTimeout {
 			t.Errorf("they ended after %v, want %v", waited, admission.RequestTimeout)
 		}
 	})

@@ -50,12 +50,12 @@ func (s *socket) LocalAddr() net.Addr { return s.address }
 
 func (s *socket) Read(buffer []byte) (int, error) {
 	n, err := s.Conn.Read(buffer)
-	s.address.conn.Read(n)
+	s.address.conn.SocketRead(n)
 	return n, err
 }
 
 func (s *socket) Close() error {
-	s.address.conn.Closed()
+	s.address.conn.SocketClosed()
 	return s.Conn.Close()
 }
 

@@ -2,6 +2,7 @@ package transport_test
 
 import (
 	"context"
+	"io"
 	"net"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+	"golang.org/x/net/http2"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/test/bufconn"
 
@@ -103,5 +105,29 @@ func TestAMovePutsExpiryOff(t *testing.T) {
 		<-time.After(time.Second)
 		_, err := c.GetGame(t.Context(), &pb.GetGameRequest{GameId: id})
 		servertest.WantVerdict(t, err, "NotFound GAME_NOT_FOUND")
+	})
+}
+
+// gRPC's own client pings at most every 10 s, so this one writes its frames itself.
+func TestAClientMayPingAboutEveryFiveSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listener := bufconn.Listen(1 << 16)
+		servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener)
+		conn, err := listener.Dial()
+		servertest.Must(t, err)
+		defer func() { _ = conn.Close() }()
+		_, err = io.WriteString(conn, http2.ClientPreface)
+		servertest.Must(t, err)
+		framer := http2.NewFramer(conn, conn)
+		servertest.Must(t, framer.WriteSettings())
+		for range 10 {
+			servertest.Must(t, framer.WritePing(false, [8]byte{}))
+			for answered := false; !answered; {
+				frame, err := framer.ReadFrame()
+				servertest.Must(t, err)
+				answered = frame.Header().Type == http2.FramePing
+			}
+			<-time.After(4 * time.Second)
+		}
 	})
 }

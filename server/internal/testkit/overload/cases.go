@@ -23,6 +23,8 @@ var Cases = []Case{
 	{Name: "UnfinishedRequests40", Calls: 400, FewCalls: 100, Connections: 40, call: unfinishedRequest},
 	{Name: "OnlyHeaders", Calls: 100_000, FewCalls: 20_000, atOnce: 64, call: onlyHeaders},
 	{Name: "LargeRequests", Calls: 300, FewCalls: 60, MustServe: true, call: largeRequest},
+	{Name: "GzipRequests", Calls: 600, FewCalls: 60, MustServe: true, call: gzipRequest},
+	{Name: "GzipRequests40", Calls: 600, FewCalls: 60, Connections: 40, MustServe: true, call: gzipRequest},
 	{Name: "GenerateBoard", Calls: 1000, FewCalls: 100, MustServe: true, call: generateBoard},
 	{Name: "NewGame", Calls: 1000, FewCalls: 100, MustServe: true, call: newGame},
 	{Name: "UnreadReplies", Calls: 4200, FewCalls: 400, call: unreadReply},
@@ -66,6 +68,11 @@ func onlyHeaders(l *load, conn *grpc.ClientConn) error {
 
 func largeRequest(l *load, conn *grpc.ClientConn) error {
 	return conn.Invoke(l.authorized, pb.MinesweeperService_NewGame_FullMethodName, padding(), nil, grpc.ForceCodecV2(bufferCodec{}))
+}
+
+// gzipRequest sends a few kibibytes that stand for almost 4 MiB. It needs no token.
+func gzipRequest(l *load, conn *grpc.ClientConn) error {
+	return conn.Invoke(l.anonymous, healthpb.Health_Check_FullMethodName, padding(), nil, grpc.ForceCodecV2(bufferCodec{}), grpc.UseCompressor(gzip.Name))
 }
 
 func largeSpec() *pb.BoardSpec {
