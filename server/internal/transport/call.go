@@ -54,6 +54,7 @@ func (c *call) receive(ctx context.Context, read readFunc, message any) error {
 			return size, err
 		}
 		size.Bytes, err = decode(data, message.(proto.Message))
+		size.Bytes -= len(data) - len(raw.data) // decompress has charged that
 		return size, err
 	})
 }

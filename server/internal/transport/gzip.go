@@ -33,7 +33,8 @@ func (passGzip) Compress(to io.Writer) (io.WriteCloser, error) { return gzip.New
 // gzipMagic begins all gzip data, and no message in protobuf or JSON.
 var gzipMagic = []byte{0x1f, 0x8b}
 
-// decompress returns a request as it was before any compression.
+// decompress returns a request as it was before any compression. The call in ctx keeps
+// the memory of a large result.
 func decompress(ctx context.Context, data []byte) (plain []byte, err error) {
 	const sizeBytes = 4 // gzip data ends with its size when decompressed
 	if !bytes.HasPrefix(data, gzipMagic) || len(data) < sizeBytes {
@@ -43,8 +44,7 @@ func decompress(ctx context.Context, data []byte) (plain []byte, err error) {
 	if size > admission.MaxRequestBytes {
 		return nil, status.Errorf(codes.ResourceExhausted, "the request's gzip data gives its size as %d bytes; at most %d are allowed", size, admission.MaxRequestBytes)
 	}
-	// Work has three times as much room as requests have, so this keeps the results within theirs.
-	err = admission.Do(ctx, admission.Cost{Kept: 4 * int(size)}, func() error {
+	err = admission.Do(ctx, admission.Cost{Temporary: int(size), Kept: int(size)}, func() error {
 		reader, err := gzip.NewReader(bytes.NewReader(data))
 		if err != nil {
 			return api.Malformed(err)
