@@ -197,7 +197,7 @@ func (c *playCall) moveAndStore(at time.Time) (err error) {
 // repeat rebuilds the first result of a request, by playing it again where it was
 // played then.
 func (c *playCall) repeat(ctx context.Context) error {
-	h := &c.history
+	h := c.history // a pointer would put every playCall on the heap
 	base, at := int(h.entries[c.repeatedEntry-1].version), h.entries[c.repeatedEntry].time()
 	return admission.Do(ctx, admission.Cost{Temporary: replayBytes(h.header.Spec)}, func() error {
 		r, err := h.replay(base)
@@ -229,9 +229,9 @@ func (c *playCall) renderIfSmall(p *position) {
 
 // renderLarge waits for a turn after the moves are stored, so it delays no other move.
 func (c *playCall) renderLarge(ctx context.Context) error {
-	area := c.shownArea()
-	return admission.Do(ctx, renderCost(c.history.header.Spec, area.Rows, area.Cols), func() error {
-		return c.game.usePosition(&c.history, c.result.version, c.render)
+	h, area := c.history, c.shownArea()
+	return admission.Do(ctx, renderCost(h.header.Spec, area.Rows, area.Cols), func() error {
+		return c.game.usePosition(&h, c.result.version, c.render)
 	})
 }
 
