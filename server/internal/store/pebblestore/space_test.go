@@ -104,7 +104,8 @@ func TestAFullDiskRecoversWhenGamesAreDeleted(t *testing.T) {
 			check(t, s.Ping(t.Context()), store.ErrUnavailable)
 			deleteGames(t, s, test.games-1)
 			eventually(t, "the store takes moves", func() bool { return add(s, test.games-1, 1, 10) == nil })
-			check(t, s.Ping(t.Context()), nil)
+			// A compaction under way can take the free space below the limit once more.
+			eventually(t, "the store is healthy", func() bool { return s.Ping(t.Context()) == nil })
 			wantGames(t, s, test.games, map[int]int{0: test.games - 1, 2: 1})
 		})
 	}
