@@ -13,7 +13,7 @@ import (
 )
 
 // BenchmarkFanOut counts the updates that reach a game's watchers while one player
-// moves as fast as it can. Bare streams send a canned message for each move.
+// moves as fast as it can. Bare streams send an encoded message for each move.
 func BenchmarkFanOut(b *testing.B) {
 	for _, batch := range []int{1, 100} {
 		b.Run(fmt.Sprint("batch-", batch), func(b *testing.B) {

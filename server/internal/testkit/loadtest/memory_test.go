@@ -18,13 +18,11 @@ func BenchmarkIdleWatcherMemory(b *testing.B) {
 	b.ReportMetric((after-before)/watchers/1000, "KB/watcher")
 }
 
-// BenchmarkStalledWatcherMemory goes on until the server has cut off all but a few.
+// BenchmarkStalledWatcherMemory goes on until each watcher has had its snapshot, or has been cut off.
 func BenchmarkStalledWatcherMemory(b *testing.B) {
 	server := servertest.Start(b, "--metrics-listen", "127.0.0.1:0")
 	peak, wait := servertest.PlayPastStalledWatchers(b, server, 1000, func() {
-		for left := 900.0; left > 0; left -= 100 {
-			servertest.Eventually(b, "more are cut off", func() bool { return server.Metric("minesweeper_watchers") < left })
-		}
+		servertest.Eventually(b, "no work waits", func() bool { return server.Metric("minesweeper_waiting_turns") == 0 })
 	})
 	b.ReportMetric(peak/mebibyte, "peak-MiB")
 	b.ReportMetric(wait.Seconds(), "late-watcher-s")

@@ -33,7 +33,7 @@ import (
 //   - move, move-beside-idle: a move, before and after idle watchers join more large games
 //     than the cache holds
 //
-// The watchers and retries are medians of interleaved rounds.
+// The watchers and retries are means of interleaved rounds.
 func BenchmarkAGamesPast(b *testing.B) {
 	const short, long, idleGames = 50_000, 500_000, 400
 	var shortLoad float64

@@ -18,7 +18,19 @@ func BenchmarkReveal(b *testing.B) {
 		driven(b, "play100", 100, servertest.Start(b)))
 	ratio("plain", "noop")
 	ratio("watched", "plain")
-	ratio("play100", "noop")
+}
+
+// BenchmarkRevealAgainstReleased needs the git history.
+func BenchmarkRevealAgainstReleased(b *testing.B) {
+	released := servertest.StartFile(b, servertest.ReleasedServer(b))
+	compare(b, "moves/s", driven(b, "released", 0, released), driven(b, "plain", 0, servertest.Start(b)))("plain", "released")
+}
+
+// BenchmarkCollector shows what package tuning gains over the garbage collector's default.
+func BenchmarkCollector(b *testing.B) {
+	tuned := servertest.Start(b)
+	b.Setenv("GOGC", "100")
+	compare(b, "moves/s", driven(b, "default", 0, servertest.Start(b)), driven(b, "tuned", 0, tuned))("tuned", "default")
 }
 
 func BenchmarkRevealWithGamesStored(b *testing.B) {

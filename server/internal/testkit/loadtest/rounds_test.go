@@ -25,28 +25,23 @@ type contender struct {
 }
 
 // compare takes the contenders in turn, after a round to warm up, so that noise
-// falls on all alike. It reports their median rates, and returns a function that
-// reports the median over the rounds of one's rate divided by another's.
+// falls on all alike. It reports their mean rates, and returns a function that
+// reports one's divided by another's.
 func compare(b *testing.B, unit string, contenders ...contender) (ratio func(of, to string)) {
-	rates := map[string][]float64{}
+	rates := map[string]float64{}
 	for round := range 1 + rounds {
 		for _, c := range contenders {
-			if rate := c.round(); round > 0 {
-				rates[c.name] = append(rates[c.name], rate)
+			rate := c.round()
+			if round > 0 {
+				rates[c.name] += rate / rounds
 			}
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	for name, all := range rates {
-		b.ReportMetric(percentile(all, 50), name+":"+unit)
+	for name, rate := range rates {
+		b.ReportMetric(rate, name+":"+unit)
 	}
-	return func(of, to string) {
-		ratios := make([]float64, rounds)
-		for i := range ratios {
-			ratios[i] = rates[of][i] / rates[to][i]
-		}
-		b.ReportMetric(percentile(ratios, 50), of+"/"+to)
-	}
+	return func(of, to string) { b.ReportMetric(rates[of]/rates[to], of+"/"+to) }
 }
 
 func percentile[T cmp.Ordered](values []T, percent int) T {

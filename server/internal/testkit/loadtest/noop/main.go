@@ -46,7 +46,7 @@ var (
 	revealed = &pb.RevealResponse{Outcome: pb.Outcome_OUTCOME_APPLIED, Update: &pb.Update{Progress: progress, Patch: patch, BaseVersion: number}}
 	played   = &pb.PlayResponse{Outcomes: []pb.Outcome{pb.Outcome_OUTCOME_APPLIED}, Update: revealed.Update}
 	snapshot = &pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: game}}
-	turn     = &pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: &pb.Update{
+	update   = &pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: &pb.Update{
 		Progress: progress, Patch: patch, BaseVersion: number, Time: timestamppb.Now(),
 		Move: &pb.Move{Action: pb.Action_ACTION_FLAG, Row: number, Col: number},
 	}}}
@@ -82,14 +82,20 @@ func (n *noop) latest() (moves int, moved <-chan struct{}) {
 	return n.moves, n.moved
 }
 
-// Watch sends one update for each move of each Play.
+// Watch sends one update for each move of each Play. The real server's streams share
+// the encoding of an update, so this encodes none but the first.
 func (n *noop) Watch(_ *pb.WatchRequest, stream grpc.ServerStreamingServer[pb.WatchResponse]) error {
+	var encoded grpc.PreparedMsg
+	if err := encoded.Encode(stream, update); err != nil {
+		return err
+	}
 	sent, _ := n.latest()
 	err := stream.Send(snapshot)
 	for err == nil {
 		moves, moved := n.latest()
 		if sent < moves {
-			sent, err = sent+1, stream.Send(turn)
+			err = stream.SendMsg(&encoded)
+			sent++
 			continue
 		}
 		select {
