@@ -180,8 +180,8 @@ func TestOneConnectionLeavesRoomForOthers(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, c *Controller) {
 		deaf := connect(t, c)
 		deaf.leaveUnread(100)
-		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 24)
-		want(t, "another's wait", connect(t, c).timeWork(Cost{Kept: 20 * mebibyte}), 0)
+		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 16)
+		want(t, "another's wait", connect(t, c).timeWork(Cost{Kept: 15 * mebibyte}), 0)
 
 		<-time.After(longPatience - time.Second)
 		want(t, "closed early", deaf.isClosed(), false)
@@ -195,9 +195,9 @@ func TestUnreadRepliesGoOnlyWhenTheirRoomIsWanted(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, c *Controller) {
 		reader, large, small := connect(t, c), connect(t, c), connect(t, c)
 		_, slowRead := reader.call()
-		slowRead.Queued(20 * mebibyte)
-		large.leaveUnread(10)
-		small.leaveUnread(5)
+		slowRead.Queued(10 * mebibyte)
+		large.leaveUnread(5)
+		small.leaveUnread(2)
 		<-time.After(time.Hour)
 		want(t, "closed while there is room", c.Stats().ClosedConns, 0)
 

@@ -52,7 +52,9 @@ func (conn *Conn) charge(change usage) {
 
 // workRoom is how much is free for costly work, which leaves a quarter of the bound
 // to requests. It does not count running work, whose memory is sure to come back.
-func (c *Controller) workRoom() int { return c.config.Memory/4*3 - c.held.results }
+// Large replies that wait for their readers count twice, as more of them would serve
+// nobody sooner.
+func (c *Controller) workRoom() int { return c.config.Memory/4*3 - c.held.results - c.held.unsent }
 
 // overShare reports whether the connection must wait for its own memory to come back.
 func (conn *Conn) overShare() bool {
