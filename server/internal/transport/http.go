@@ -52,7 +52,9 @@ func (s *Server) serveHTTP(listener net.Listener, grace time.Duration) error {
 	if server.Shutdown(ctx) != nil {
 		_ = server.Close() // its only error is the listener's, which Shutdown has closed
 	}
-	<-served
+	if err := <-served; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
 	return nil
 }
 

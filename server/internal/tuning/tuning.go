@@ -23,7 +23,7 @@ func ServerOptions() []grpc.ServerOption {
 }
 
 // ballast counts as live heap but is never touched, so it takes no memory itself.
-var ballast []byte
+var ballast []byte //nolint:unused // only the collector looks at it
 
 // Collector makes the garbage collector wait for 64 MiB of garbage, plus a quarter of
 // the live heap. By default a small heap is collected far more often, which costs speed,
