@@ -47,7 +47,7 @@ func StartFile(tb testing.TB, program string, flags ...string) *Server {
 	s.args = append([]string{"--listen", s.Addr}, flags...)
 	tb.Cleanup(func() {
 		s.Kill()
-		if log := s.Log(); strings.Contains(log, "DATA RACE") || strings.Contains(log, "panic") {
+		if log := s.Log(); strings.Contains(log, "DATA RACE") || strings.Contains(log, "panic: ") {
 			tb.Errorf("the server failed:\n%s", log)
 		} else if tb.Failed() {
 			tb.Logf("the server's log:\n%s", log)
