@@ -52,13 +52,33 @@ func (k *caller) isClosed() bool {
 	return k.ctx.Err() != nil
 }
 
+// A wholeRequest has arrived, and is its size.
+type wholeRequest int
+
+func (wholeRequest) Read() error { return nil }
+
+func (wholeRequest) Interrupt(error) {}
+
+func (r wholeRequest) Decode() (Size, error) { return Size{Bytes: int(r), Wire: int(r)}, nil }
+
+// An unfinishedRequest goes on arriving until its connection closes.
+type unfinishedRequest struct {
+	wholeRequest
+	ctx context.Context
+}
+
+func (r unfinishedRequest) Read() error {
+	<-r.ctx.Done()
+	return r.ctx.Err()
+}
+
 // tryCall begins a call whose request has the given size.
 func (k *caller) tryCall(bytes int) (context.Context, *Call, error) {
 	ctx, call, err := k.conn.Admit(k.ctx, Header{})
 	if err != nil {
 		return nil, nil, err
 	}
-	err = call.Receive(ctx, func() error { return nil }, func() (Size, error) { return Size{Bytes: bytes, Wire: bytes}, nil })
+	err = call.Receive(ctx, wholeRequest(bytes))
 	return ctx, call, err
 }
 
@@ -263,7 +283,7 @@ func TestRequestsThatOverflowCostTheLargestHolder(t *testing.T) {
 				must(t, err)
 				go func() {
 					defer call.End()
-					_ = call.Receive(ctx, func() error { <-ctx.Done(); return ctx.Err() }, nil)
+					_ = call.Receive(ctx, unfinishedRequest{ctx: ctx})
 				}()
 			}
 			<-time.After(2 * bulkWindow)
@@ -358,7 +378,7 @@ func TestAStreamThatHasEndedKeepsItsPlaceUntilItIsRead(t *testing.T) {
 		} {
 			ctx, call, err := connect(t, c).conn.Admit(t.Context(), Header{Stream: true})
 			must(t, err)
-			must(t, call.Receive(ctx, func() error { return nil }, func() (Size, error) { return Size{}, nil }))
+			must(t, call.Receive(ctx, wholeRequest(0)))
 			call.Queued(10_000)
 			call.End()
 			want(t, "streams and bytes", [...]int{c.Stats().Streams, c.Stats().Bytes}, [...]int{1, 0})

@@ -1,7 +1,9 @@
 package admission
 
 import (
+	"cmp"
 	"context"
+	"sync"
 	"time"
 )
 
@@ -65,15 +67,14 @@ func (conn *Conn) changeInbound(change inboundChange) {
 }
 
 // expect charges the connection for a call that waits for a request, of which up to limit
-// bytes may have been read. done ends that, given the bytes that reached the call, and
-// needs the controller's lock.
-func (call *Call) expect(limit int) (done func(bytes int)) {
+// bytes may have been read. It returns the change that undoes that.
+func (call *Call) expect(limit int) (undo inboundChange) {
 	conn, c := call.conn, call.conn.controller
 	overhead := callBytes + call.headerBytes
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	conn.changeInbound(inboundChange{limit: limit, overhead: overhead})
-	return func(bytes int) { conn.changeInbound(inboundChange{bytes: -bytes, limit: -limit, overhead: -overhead}) }
+	return inboundChange{limit: -limit, overhead: -overhead}
 }
 
 // Size is the size of a request.
@@ -84,30 +85,32 @@ type Size struct {
 	Wire int
 }
 
-// Receive waits for one request by calling read, calls decode, and charges the request to
-// the call in place of the one before. It returns early if ctx ends, or with
-// [ErrSlowRequest], and read must then return once the call has ended.
+// A Reader is a transport's way to get one request.
+type Reader interface {
+	// Read waits until the request is whole.
+	Read() error
+	// Interrupt makes Read return, and is called from another goroutine.
+	Interrupt(cause error)
+	Decode() (Size, error)
+}
+
+// Receive reads and decodes one request, and charges it to the call in place of the one
+// before. It returns early if ctx ends, or with [ErrSlowRequest].
 //
 // A call takes its place only when its first request is whole, so that callers that
 // send nothing hold none.
-func (call *Call) Receive(ctx context.Context, read func() error, decode func() (Size, error)) error {
-	var timeout <-chan time.Time
+func (call *Call) Receive(ctx context.Context, reader Reader) error {
 	if call.hasRequest {
 		call.releaseReadSlot()
-	} else {
-		if err := call.awaitReadSlot(ctx); err != nil {
-			return err
-		}
-		timer := time.NewTimer(RequestTimeout)
-		defer timer.Stop()
-		timeout = timer.C
+	} else if err := call.awaitReadSlot(ctx); err != nil {
+		return err
 	}
 
-	done := call.expect(MaxRequestBytes)
+	undo := call.expect(MaxRequestBytes)
 	var size Size
-	err := readUntil(ctx, timeout, read)
+	err := call.read(ctx, reader)
 	if err == nil {
-		size, err = decode()
+		size, err = reader.Decode()
 	}
 
 	call.mu.Lock()
@@ -115,7 +118,8 @@ func (call *Call) Receive(ctx context.Context, read func() error, decode func() 
 	c := call.conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	done(size.Wire)
+	undo.bytes = -size.Wire
+	call.conn.changeInbound(undo)
 	if err != nil {
 		return err
 	}
@@ -131,18 +135,35 @@ func (call *Call) Receive(ctx context.Context, read func() error, decode func() 
 	return call.takePlace()
 }
 
-// readUntil reads on a goroutine of its own, as a read cannot be interrupted otherwise.
-func readUntil(ctx context.Context, timeout <-chan time.Time, read func() error) error {
-	done := make(chan error, 1)
-	go func() { done <- read() }()
-	select {
-	case err := <-done:
-		return err
-	case <-timeout:
-		return ErrSlowRequest
-	case <-ctx.Done():
-		return context.Cause(ctx)
+// read interrupts a first request that is late, and a stream's when ctx ends. The context
+// of a unary call ends only with its transport's stream, which ends the read as well.
+func (call *Call) read(ctx context.Context, reader Reader) error {
+	i := &interruption{reader: reader}
+	if !call.hasRequest {
+		timer := time.AfterFunc(RequestTimeout, func() { i.interrupt(ErrSlowRequest) })
+		defer timer.Stop()
 	}
+	if call.kind.isStream() {
+		stop := context.AfterFunc(ctx, func() { i.interrupt(context.Cause(ctx)) })
+		defer stop()
+	}
+	err := reader.Read()
+	i.once.Do(func() {}) // waits for an interruption that is under way, and prevents a later one
+	return cmp.Or(i.cause, err)
+}
+
+// An interruption ends one read, at most once.
+type interruption struct {
+	reader Reader
+	once   sync.Once
+	cause  error
+}
+
+func (i *interruption) interrupt(cause error) {
+	i.once.Do(func() {
+		i.cause = cause
+		i.reader.Interrupt(cause)
+	})
 }
 
 // awaitReadSlot returns when the call has a slot, or needs none.
@@ -155,11 +176,11 @@ func (call *Call) awaitReadSlot(ctx context.Context) error {
 	default:
 	}
 
-	done := call.expect(WindowBytes)
+	undo := call.expect(WindowBytes)
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		done(0)
+		conn.changeInbound(undo)
 	}()
 	for pause := slotCheck; ; pause = min(2*pause, bulkWindow) {
 		select {

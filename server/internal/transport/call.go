@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"strings"
+	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -40,23 +41,45 @@ type readFunc func(raw any) error
 
 // receive reads the next request into message.
 func (c *call) receive(ctx context.Context, read readFunc, message any) error {
-	var raw rawRequest
-	wait := func() error { return read(&raw) }
-	return c.Receive(ctx, wait, func() (size admission.Size, err error) {
-		decode := api.Decode
-		if raw.json {
-			c.json = true
-			decode = api.DecodeJSON
-		}
-		size.Wire = len(raw.data)
-		data, err := decompress(ctx, raw.data)
-		if err != nil {
-			return size, err
-		}
-		size.Bytes, err = decode(data, message.(proto.Message))
-		size.Bytes -= len(data) - len(raw.data) // decompress has charged that
-		return size, err
-	})
+	return c.Receive(ctx, &requestReader{ctx: ctx, call: c, read: read, message: message.(proto.Message)})
+}
+
+// A requestReader is the [admission.Reader] of both transports.
+type requestReader struct {
+	ctx     context.Context
+	call    *call
+	read    readFunc
+	raw     rawRequest
+	message proto.Message
+}
+
+func (r *requestReader) Read() error { return r.read(&r.raw) }
+
+func (r *requestReader) Interrupt(cause error) {
+	if e, isHTTP := r.ctx.Value(exchangeKey{}).(*exchange); isHTTP {
+		_ = e.controller.SetReadDeadline(time.Now()) // if it fails, the read has too
+		return
+	}
+	result, _ := api.Status(cause)
+	setReasonTrailer(r.ctx, result)
+	endStream(r.ctx, result)
+}
+
+func (r *requestReader) Decode() (admission.Size, error) {
+	wire := r.raw.data
+	r.raw.data = nil // a stopped timer may keep r for a while
+	data, err := decompress(r.ctx, wire)
+	if err != nil {
+		return admission.Size{Wire: len(wire)}, err
+	}
+	decode := api.Decode
+	if r.raw.json {
+		r.call.json = true
+		decode = api.DecodeJSON
+	}
+	bytes, err := decode(data, r.message)
+	decompressed := len(data) - len(wire) // which is charged already
+	return admission.Size{Bytes: bytes - decompressed, Wire: len(wire)}, err
 }
 
 // queue encodes a reply, which is a message or an [api.Encoded], and charges it.

@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/netip"
 	"strings"
-	"sync"
 	"time"
 
 	"connectrpc.com/connect/v2"
@@ -63,7 +62,6 @@ func (r connectRegistrar) add(method string, kind connect.StreamType, serve func
 		ctx, endSpan := r.server.startSpan(grpcContext(ctx, info, e.address), method)
 		stream := &connectStream{ctx: ctx, inner: inner, exchange: e, json: info.Codec == connect.CodecNameJSON}
 		err := serve(stream)
-		stream.stopReading()
 		endSpan(err)
 		if err == nil {
 			return nil
@@ -117,28 +115,13 @@ type connectStream struct {
 	inner    connect.ServerStream
 	exchange *exchange
 	json     bool
-	// reading is held during a read, and for good once the handler has returned.
-	reading sync.Mutex
 }
 
 func (s *connectStream) Context() context.Context { return s.ctx }
 
 func (s *connectStream) RecvMsg(request any) error {
-	if !s.reading.TryLock() {
-		return context.Canceled
-	}
-	defer s.reading.Unlock()
 	request.(*rawRequest).json = s.json
 	return callersFault(s.inner.Receive(request))
-}
-
-// stopReading ends a read that its call has given up on, as net/http allows none after
-// its handler.
-func (s *connectStream) stopReading() {
-	if !s.reading.TryLock() {
-		_ = s.exchange.controller.SetReadDeadline(time.Now()) // if it fails, the read has too
-		s.reading.Lock()
-	}
 }
 
 // SendMsg returns when the reply has been written.

@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/mem"
+	"google.golang.org/grpc/status"
 )
 
 // An unreadRegistrar registers services whose unary interceptor runs before the request
@@ -41,6 +42,15 @@ type readKey struct{}
 
 // unreadRequest returns the function that reads a unary call's request.
 func unreadRequest(ctx context.Context) readFunc { return ctx.Value(readKey{}).(readFunc) }
+
+// endStream ends a call whose handler is still waiting for a request. The public way, a
+// second goroutine for every read, costs a small call too much.
+//
+// It relies on a method of gRPC's stream: TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp.
+func endStream(ctx context.Context, result *status.Status) {
+	stream := grpc.ServerTransportStreamFromContext(ctx).(interface{ WriteStatus(*status.Status) error })
+	_ = stream.WriteStatus(result) // the caller may have left
+}
 
 // grpcCodec moves the bytes of a [rawRequest] or a [rawReply].
 type grpcCodec struct{}

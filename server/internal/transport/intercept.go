@@ -15,6 +15,7 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
+	"google.golang.org/grpc/status"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
@@ -128,15 +129,19 @@ func (s *Server) finish(ctx context.Context, method string, cause error) (err er
 		if fault {
 			s.config.Log.Error("a call failed", "method", method, "error", cause)
 		}
-		if reason := api.Reason(result); reason != "" {
-			_ = grpc.SetTrailer(ctx, metadata.Pairs(reasonTrailer, reason)) // the caller may have left
-		}
+		setReasonTrailer(ctx, result)
 		code, err = result.Code(), result.Err()
 	}
 	if s.config.Metrics != nil {
 		s.config.Metrics.Finished(method, code)
 	}
 	return err
+}
+
+func setReasonTrailer(ctx context.Context, of *status.Status) {
+	if reason := api.Reason(of); reason != "" {
+		_ = grpc.SetTrailer(ctx, metadata.Pairs(reasonTrailer, reason)) // the caller may have left
+	}
 }
 
 // A guardedStream passes its messages through its call.
