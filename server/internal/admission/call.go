@@ -29,7 +29,7 @@ type Header struct {
 	Public bool
 	// Authorization holds the values of the header of that name.
 	Authorization []string
-	// Bytes is what the transport keeps for as long as the call lasts, such as its headers.
+	// Bytes is what the transport keeps for as long as a stream lasts, such as its headers.
 	Bytes int
 }
 

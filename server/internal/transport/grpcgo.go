@@ -8,8 +8,11 @@ import (
 	"slices"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/status"
+
+	"github.com/minesweeper/minesweeper/server/internal/tuning"
 )
 
 // An unreadRegistrar registers services whose unary interceptor runs before the request
@@ -33,6 +36,7 @@ func (r unreadRegistrar) RegisterService(service *grpc.ServiceDesc, implementati
 
 func readInInterceptor(handler grpc.MethodHandler) grpc.MethodHandler {
 	return func(service any, ctx context.Context, read func(any) error, interceptor grpc.UnaryServerInterceptor) (any, error) {
+		tuning.GrowStack()
 		ctx = context.WithValue(ctx, readKey{}, readFunc(read))
 		return handler(service, ctx, func(any) error { return nil }, interceptor)
 	}
@@ -43,13 +47,27 @@ type readKey struct{}
 // unreadRequest returns the function that reads a unary call's request.
 func unreadRequest(ctx context.Context) readFunc { return ctx.Value(readKey{}).(readFunc) }
 
-// endStream ends a call whose handler is still waiting for a request. The public way, a
-// second goroutine for every read, costs a small call too much.
+// grpcStream holds methods that gRPC's stream has beyond grpc.ServerTransportStream. The
+// public ways to do their jobs cost every small call too much.
 //
-// It relies on a method of gRPC's stream: TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp.
+// It relies on their being there: TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp.
+type grpcStream interface {
+	WriteStatus(*status.Status) error
+	RecvCompress() string
+}
+
+// endStream ends a call whose handler is still waiting for a request.
 func endStream(ctx context.Context, result *status.Status) {
-	stream := grpc.ServerTransportStreamFromContext(ctx).(interface{ WriteStatus(*status.Status) error })
-	_ = stream.WriteStatus(result) // the caller may have left
+	_ = grpc.ServerTransportStreamFromContext(ctx).(grpcStream).WriteStatus(result) // the caller may have left
+}
+
+// leaveRepliesUncompressed keeps gRPC from answering a compressed request in kind, since
+// a compressed reply is a private copy that nothing can account for.
+func leaveRepliesUncompressed(ctx context.Context) {
+	stream, isGRPC := grpc.ServerTransportStreamFromContext(ctx).(grpcStream)
+	if isGRPC && stream.RecvCompress() != "" {
+		_ = grpc.SetSendCompressor(ctx, encoding.Identity) // the caller may have left
+	}
 }
 
 // grpcCodec moves the bytes of a [rawRequest] or a [rawReply].

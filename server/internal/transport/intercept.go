@@ -11,7 +11,6 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/encoding"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
@@ -47,9 +46,9 @@ func (s *Server) interceptUnary(ctx context.Context, request any, info *grpc.Una
 // interceptStream is the grpc.StreamServerInterceptor of both transports. It also ends
 // the stream when the server begins to stop.
 func (s *Server) interceptStream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	header := admission.Header{Stream: true}
+	header := admission.Header{Stream: true, Bytes: headerBytes(stream.Context())}
 	if info.IsClientStream {
-		header.Bytes = admission.WindowBytes // its caller may send ahead
+		header.Bytes += admission.WindowBytes // its caller may send ahead
 	}
 	return s.guard(stream.Context(), info.FullMethod, header, func(ctx context.Context, c *call) error {
 		ctx, cancel := context.WithCancelCause(ctx)
@@ -93,17 +92,14 @@ func (s *Server) guard(ctx context.Context, method string, header admission.Head
 
 	header.Health = strings.HasPrefix(method, healthPrefix)
 	header.Public = header.Health || (s.config.PublicPlay && playMethods[method])
-	headers, _ := metadata.FromIncomingContext(ctx)
-	header.Authorization = headers["authorization"]
-	header.Bytes += headerBytes(headers)
+	header.Authorization = metadata.ValueFromIncomingContext(ctx, "authorization")
 	caller, _ := peer.FromContext(ctx)
 	callCtx, admitted, err := caller.LocalAddr.(*address).conn.Admit(ctx, header)
 	if err != nil {
 		return err
 	}
 	defer admitted.End()
-	// gRPC would answer a compressed request in kind, with a copy that nothing accounts for.
-	_ = grpc.SetSendCompressor(ctx, encoding.Identity) // it fails only over HTTP, which never compresses
+	leaveRepliesUncompressed(ctx)
 	c := &call{Call: admitted, method: method}
 	// gRPC does not free a reply that it is given just as its stream is reset. Each reply
 	// points to c, so none is left once c is garbage.
@@ -111,8 +107,11 @@ func (s *Server) guard(ctx context.Context, method string, header admission.Head
 	return serve(callCtx, c)
 }
 
-func headerBytes(headers metadata.MD) (bytes int) {
+// headerBytes estimates the memory of a stream's headers. A unary call is spared the copy that
+// this takes: while it waits its headers count as bytes read, and then its place bounds them.
+func headerBytes(ctx context.Context) (bytes int) {
 	const overhead = 32 // as HTTP/2 counts it
+	headers, _ := metadata.FromIncomingContext(ctx)
 	for name, values := range headers {
 		for _, value := range values {
 			bytes += len(name) + len(value) + overhead

@@ -20,12 +20,6 @@ func BenchmarkReveal(b *testing.B) {
 	ratio("watched", "plain")
 }
 
-// BenchmarkRevealAgainstReleased needs the git history.
-func BenchmarkRevealAgainstReleased(b *testing.B) {
-	released := servertest.StartFile(b, servertest.ReleasedServer(b))
-	compare(b, "moves/s", driven(b, "released", 0, released), driven(b, "plain", 0, servertest.Start(b)))("plain", "released")
-}
-
 // BenchmarkCollector shows what package tuning gains over the garbage collector's default.
 func BenchmarkCollector(b *testing.B) {
 	tuned := servertest.Start(b)
