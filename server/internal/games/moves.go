@@ -62,10 +62,13 @@ func (n *netChange) before(game *engine.Game, move engine.Move) {
 	if !n.undoable(move) {
 		return
 	}
+	cell := engine.Rect{Row: move.Row, Col: move.Col, Rows: 1, Cols: 1}
+	if n.lasting.Union(cell) == n.lasting {
+		return // the rectangle holds it either way
+	}
 	if n.marked == nil {
 		n.marked = map[engine.Rect]string{}
 	}
-	cell := engine.Rect{Row: move.Row, Col: move.Col, Rows: 1, Cols: 1}
 	if n.marked[cell] == "" {
 		n.marked[cell] = game.Region(cell)[0]
 	}
