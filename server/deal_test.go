@@ -74,7 +74,8 @@ func generateBoard(t *testing.T, c servertest.Client) {
 		wantSame(t, "the board from its seed", again, board)
 
 		requests := []*pb.NewGameRequest{{Layout: board.Layout}}
-		if test.spec.Start = board.Start; board.Start != nil {
+		test.spec.Start = board.Start
+		if board.Start != nil {
 			requests = append(requests, &pb.NewGameRequest{Spec: test.spec})
 		}
 		for _, request := range requests {

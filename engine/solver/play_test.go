@@ -25,7 +25,8 @@ func play(tb testing.TB, game *engine.Game, mines int, start engine.Cell) (guess
 		if err != nil {
 			tb.Fatalf("%v in\n%s", err, picture(game.Board()))
 		}
-		if moves = a.Safe; len(moves) == 0 {
+		moves = a.Safe
+		if len(moves) == 0 {
 			moves = append(moves, a.Suggestion.Cell)
 			guesses++
 		}

@@ -39,7 +39,8 @@ func newScript(seed string) script {
 			if change.Outcome != engine.Applied {
 				continue
 			}
-			if s.moves = append(s.moves, move); cell != 'M' {
+			s.moves = append(s.moves, move)
+			if cell != 'M' {
 				s.reveals = append(s.reveals, move)
 			}
 		}
