@@ -3,6 +3,7 @@ package admission
 import (
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"slices"
 	"sync"
@@ -36,7 +37,7 @@ func connect(t *testing.T, c *Controller) *caller {
 	k := &caller{t: t}
 	k.ctx, k.cancel = context.WithCancel(t.Context())
 	var err error
-	k.conn, err = c.Open(k)
+	k.conn, err = c.Open(k, 1)
 	must(t, err)
 	return k
 }
@@ -304,6 +305,45 @@ func TestTrafficThatIsNoRequestDoesNotAddUp(t *testing.T) {
 		k := connect(t, c)
 		k.conn.SocketRead(100 * mebibyte)
 		want(t, "what is held", c.Stats(), Stats{Conns: 1})
+	})
+}
+
+// A sentRequest arrives when it is sent one.
+type sentRequest struct {
+	wholeRequest
+	sent chan struct{}
+}
+
+func (r sentRequest) Read() error {
+	if _, open := <-r.sent; !open {
+		return io.EOF
+	}
+	return nil
+}
+
+func TestTrafficBesideBusyStreamsDoesNotAddUp(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, c *Controller) {
+		k := connect(t, c)
+		var streams []chan struct{}
+		for range 20 {
+			ctx, call := k.call()
+			request := sentRequest{sent: make(chan struct{})}
+			defer close(request.sent)
+			streams = append(streams, request.sent)
+			go func() {
+				for call.Receive(ctx, request) == nil {
+					Release(ctx)
+				}
+			}()
+		}
+		for step := range 1000 {
+			k.conn.SocketRead(10_000)
+			streams[step%len(streams)] <- struct{}{}
+			synctest.Wait()
+		}
+		if held := c.Stats().Bytes; held > 3*mebibyte {
+			t.Errorf("10 MB of other traffic left %d bytes charged", held)
+		}
 	})
 }
 

@@ -34,14 +34,21 @@ type Conn struct {
 // Open registers a connection, or fails with [ErrOverloaded]. The controller closes
 // socket if it needs the connection's memory. That must not block, and must end the
 // connection's calls.
-func (c *Controller) Open(socket io.Closer) (*Conn, error) {
+//
+// copies is how many times its size a request takes while the transport reads it.
+func (c *Controller) Open(socket io.Closer, copies int) (*Conn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.conns) >= c.config.MaxConns {
 		return nil, fmt.Errorf("%w: it has its limit of %d connections", ErrOverloaded, c.config.MaxConns)
 	}
-	slots := min(max(c.config.Memory/4/MaxRequestBytes, 1), maxReadSlots)
-	conn := &Conn{controller: c, socket: socket, readSlots: make(chan struct{}, slots)}
+	slots := min(max(c.config.Memory/4/(copies*MaxRequestBytes), 1), maxReadSlots)
+	conn := &Conn{
+		controller: c,
+		socket:     socket,
+		inbound:    inbound{copies: copies, laterReads: map[*Call]int{}},
+		readSlots:  make(chan struct{}, slots),
+	}
 	c.conns[conn] = struct{}{}
 	return conn, nil
 }

@@ -21,7 +21,7 @@ const RequestTimeout = 20 * time.Second
 // A request's size is unknown until it has been read. So that many large ones can all be
 // served, a connection reads only a few at once, and flow control holds back the rest.
 const (
-	// maxReadSlots is for a bound of 64 MiB or more. The slots never take over a quarter of it.
+	// maxReadSlots is for a large bound. The slots never take over a quarter of it.
 	maxReadSlots = 4
 	// Slots do not matter unless the socket gave bulkBytes in one read within bulkWindow.
 	// Otherwise a few calls that send nothing would block their connection.
@@ -29,53 +29,6 @@ const (
 	bulkWindow = time.Second
 	slotCheck  = 20 * time.Millisecond
 )
-
-// inbound estimates the bytes of a connection's requests that are still arriving, as
-// those read from the socket less those that reached a call.
-type inbound struct {
-	bytes int
-	// limit is the most that the calls that wait for a request could have been sent.
-	// It keeps headers, pings and abandoned requests from adding up.
-	limit    int
-	lastBulk time.Time
-	// received is the size of the whole requests whose calls are under way.
-	received int
-}
-
-// SocketRead reports bytes that were read from the socket.
-func (conn *Conn) SocketRead(bytes int) {
-	c := conn.controller
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if bytes >= bulkBytes {
-		conn.inbound.lastBulk = time.Now()
-	}
-	conn.changeInbound(inboundChange{bytes: bytes})
-}
-
-// An inboundChange adds to the estimate, to its limit, and to what is charged beside it.
-type inboundChange struct {
-	bytes, limit, overhead int
-}
-
-func (conn *Conn) changeInbound(change inboundChange) {
-	in := &conn.inbound
-	before := in.bytes
-	in.limit += change.limit
-	in.bytes = min(max(in.bytes+change.bytes, 0), in.limit)
-	conn.charge(usage{requests: in.bytes - before + change.overhead})
-}
-
-// expect charges the connection for a call that waits for a request, of which up to limit
-// bytes may have been read. It returns the change that undoes that.
-func (call *Call) expect(limit int) (undo inboundChange) {
-	conn, c := call.conn, call.conn.controller
-	overhead := callBytes + call.headerBytes
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	conn.changeInbound(inboundChange{limit: limit, overhead: overhead})
-	return inboundChange{limit: -limit, overhead: -overhead}
-}
 
 // Size is the size of a request.
 type Size struct {
@@ -106,7 +59,7 @@ func (call *Call) Receive(ctx context.Context, reader Reader) error {
 		return err
 	}
 
-	undo := call.expect(MaxRequestBytes)
+	call.beginReading()
 	var size Size
 	err := call.read(ctx, reader)
 	if err == nil {
@@ -118,8 +71,7 @@ func (call *Call) Receive(ctx context.Context, reader Reader) error {
 	c := call.conn.controller
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	undo.bytes = -size.Wire
-	call.conn.changeInbound(undo)
+	call.endReading(size.Wire)
 	if err != nil {
 		return err
 	}
@@ -168,7 +120,7 @@ func (i *interruption) interrupt(cause error) {
 
 // awaitReadSlot returns when the call has a slot, or needs none.
 func (call *Call) awaitReadSlot(ctx context.Context) error {
-	conn, c := call.conn, call.conn.controller
+	conn := call.conn
 	select {
 	case conn.readSlots <- struct{}{}:
 		call.hasReadSlot = true
@@ -176,12 +128,8 @@ func (call *Call) awaitReadSlot(ctx context.Context) error {
 	default:
 	}
 
-	undo := call.expect(WindowBytes)
-	defer func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		conn.changeInbound(undo)
-	}()
+	call.countWaiting(+1)
+	defer call.countWaiting(-1)
 	for pause := slotCheck; ; pause = min(2*pause, bulkWindow) {
 		select {
 		case conn.readSlots <- struct{}{}:

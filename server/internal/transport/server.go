@@ -90,12 +90,12 @@ func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Liste
 	)
 	serving.Go(func() {
 		defer cancel()
-		grpcErr = s.serveGRPC(s.admitting(grpcListener), grace)
+		grpcErr = s.serveGRPC(s.admitting(grpcListener, grpcRequestCopies), grace)
 	})
 	if httpListener != nil {
 		serving.Go(func() {
 			defer cancel()
-			httpErr = s.serveHTTP(s.admitting(httpListener), grace)
+			httpErr = s.serveHTTP(s.admitting(httpListener, httpRequestCopies), grace)
 		})
 	}
 	<-ctx.Done()

@@ -7,14 +7,22 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
+// How many times its size a request takes while it is read. gRPC keeps the frames as they
+// came, and Connect gathers them in a buffer that doubles.
+const (
+	grpcRequestCopies = 1
+	httpRequestCopies = 2
+)
+
 // admitting returns a listener whose connections are known to admission.
-func (s *Server) admitting(listener net.Listener) net.Listener {
-	return admittingListener{Listener: listener, admission: s.config.Admission}
+func (s *Server) admitting(listener net.Listener, requestCopies int) net.Listener {
+	return admittingListener{Listener: listener, admission: s.config.Admission, requestCopies: requestCopies}
 }
 
 type admittingListener struct {
 	net.Listener
-	admission *admission.Controller
+	admission     *admission.Controller
+	requestCopies int
 }
 
 // Accept closes the connections that are over the limit.
@@ -24,7 +32,7 @@ func (l admittingListener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		conn, err := l.admission.Open(raw)
+		conn, err := l.admission.Open(raw, l.requestCopies)
 		if err == nil {
 			return &socket{Conn: raw, address: &address{Addr: raw.LocalAddr(), conn: conn, opened: time.Now()}}, nil
 		}

@@ -1,7 +1,9 @@
 package overload
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"strings"
 	"sync"
 	"time"
@@ -23,8 +25,8 @@ var Cases = []Case{
 	{Name: "UnfinishedRequests40", Calls: 400, FewCalls: 100, Connections: 40, call: unfinishedRequest},
 	{Name: "OnlyHeaders", Calls: 100_000, FewCalls: 20_000, atOnce: 64, call: onlyHeaders},
 	{Name: "LargeRequests", Calls: 300, FewCalls: 60, MustServe: true, call: largeRequest},
-	{Name: "GzipRequests", Calls: 600, FewCalls: 60, MustServe: true, call: gzipRequest},
-	{Name: "GzipRequests40", Calls: 600, FewCalls: 60, Connections: 40, MustServe: true, call: gzipRequest},
+	{Name: "GzipRequests", Calls: 600, FewCalls: 60, MustServe: true, dial: gzipPadding, call: gzipRequest},
+	{Name: "GzipRequests40", Calls: 600, FewCalls: 60, Connections: 40, MustServe: true, dial: gzipPadding, call: gzipRequest},
 	{Name: "GenerateBoard", Calls: 1000, FewCalls: 100, MustServe: true, call: generateBoard},
 	{Name: "NewGame", Calls: 1000, FewCalls: 100, MustServe: true, call: newGame},
 	{Name: "UnreadReplies", Calls: 4200, FewCalls: 400, call: unreadReply},
@@ -72,7 +74,30 @@ func largeRequest(l *load, conn *grpc.ClientConn) error {
 
 // gzipRequest sends a few kibibytes that stand for almost 4 MiB. It needs no token.
 func gzipRequest(l *load, conn *grpc.ClientConn) error {
-	return conn.Invoke(l.anonymous, healthpb.Health_Check_FullMethodName, padding(), nil, grpc.ForceCodecV2(bufferCodec{}), grpc.UseCompressor(gzip.Name))
+	return conn.Invoke(l.anonymous, healthpb.Health_Check_FullMethodName, mem.SliceBuffer{0}, nil, grpc.ForceCodecV2(bufferCodec{}))
+}
+
+// gzipPadding makes a connection send the compressed padding in place of each request.
+// Compressing it for each call would hold up the player, who shares the load's process.
+var gzipPadding = []grpc.DialOption{grpc.WithCompressor(paddingCompressor{})} //nolint:staticcheck // its successor is global
+
+type paddingCompressor struct{}
+
+var compressedPadding = sync.OnceValues(func() ([]byte, error) {
+	var data bytes.Buffer
+	err := grpc.NewGZIPCompressor().Do(&data, padding()) //nolint:staticcheck // as above
+	return data.Bytes(), err
+})
+
+func (paddingCompressor) Type() string { return gzip.Name }
+
+func (paddingCompressor) Do(to io.Writer, _ []byte) error {
+	data, err := compressedPadding()
+	if err != nil {
+		return err
+	}
+	_, err = to.Write(data)
+	return err
 }
 
 func largeSpec() *pb.BoardSpec {

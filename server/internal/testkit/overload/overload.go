@@ -30,6 +30,7 @@ type Case struct {
 
 	// call makes one call, or begins one that it leaves unfinished.
 	call func(*load, *grpc.ClientConn) error
+	dial []grpc.DialOption
 	// atOnce limits the calls under way, if it is set.
 	atOnce int
 }
@@ -112,8 +113,9 @@ func (c Case) Run(tb testing.TB, options Options) Result {
 // makeCalls returns one of the calls' errors.
 func (c Case) makeCalls(tb testing.TB, l *load, address string, calls int) error {
 	conns := make([]*grpc.ClientConn, max(1, c.Connections))
+	options := append([]grpc.DialOption{grpc.WithStaticStreamWindowSize(64 << 10), grpc.WithStaticConnWindowSize(4 << 20)}, c.dial...)
 	for i := range conns {
-		conns[i] = servertest.Dial(tb, address, grpc.WithStaticStreamWindowSize(64<<10), grpc.WithStaticConnWindowSize(4<<20))
+		conns[i] = servertest.Dial(tb, address, options...)
 	}
 	callers := calls
 	if c.atOnce > 0 {
