@@ -53,7 +53,7 @@ func TestOnlyCostlyWorkWaitsForATurn(t *testing.T) {
 		}
 
 		controller := admission.New(admission.Config{Memory: 1 << 30, MaxCalls: 1000, MaxConns: 1, Log: quiet})
-		conn, err := controller.Open(io.NopCloser(nil))
+		conn, err := controller.Open(io.NopCloser(nil), 1)
 		must(t, err)
 		var unfinished atomic.Int32
 		start := func(run func(context.Context) error) {
