@@ -11,6 +11,8 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+
+	"github.com/minesweeper/minesweeper/server/internal/testkit/storetest"
 )
 
 func TestAPowerCutLeavesEachBackupCompleteOrAbsent(t *testing.T) {
@@ -21,7 +23,7 @@ func TestAPowerCutLeavesEachBackupCompleteOrAbsent(t *testing.T) {
 		cuts []*vfs.MemFS // the disk as a power cut before each step of a backup leaves it
 	)
 	s := open(t, Options{Dir: "store", BackupDir: "backups", BackupInterval: time.Millisecond,
-		FS: errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		FS: errorfs.Wrap(storetest.Cloneable{MemFS: disk}, errorfs.InjectorFunc(func(op errorfs.Op) error {
 			if strings.Contains(op.Path, "backups") && op.Kind.ReadOrWrite() == errorfs.OpIsWrite {
 				mu.Lock()
 				defer mu.Unlock()

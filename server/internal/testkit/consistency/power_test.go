@@ -13,6 +13,7 @@ import (
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/storetest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -36,7 +37,7 @@ func raceThroughPowerCuts(t *testing.T, cuts int, wrap func(vfs.FS) vfs.FS) erro
 		stop          func()
 	)
 	boot := func() {
-		machine = &powered{Store: servertest.OpenStore(t, wrap(disk))}
+		machine = &powered{Store: servertest.OpenStore(t, wrap(storetest.Cloneable{MemFS: disk}))}
 		stop = servertest.Serve(t, machine, servertest.Listen(t, address))
 	}
 	boot()
