@@ -30,7 +30,7 @@ func Build(dir string) (string, error) {
 		}
 	}
 	binary := filepath.Join(dir, "minesweeper-server")
-	output, err := exec.Command("go", "build", "-o", binary, filepath.Join(root, "server")).CombinedOutput()
+	output, err := exec.Command("go", "build", "-ldflags=-w", "-o", binary, filepath.Join(root, "server")).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("building the server: %w\n%s", err, output)
 	}

@@ -35,6 +35,9 @@ func Race() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
+// fastLink leaves out the tables for debuggers, which take much of the time to link.
+const fastLink = "-ldflags=-w"
+
 // Program builds a command of this module, such as "server", once, and returns its
 // path. It has the race detector if the test has.
 func Program(tb testing.TB, folder string) string {
@@ -43,7 +46,7 @@ func Program(tb testing.TB, folder string) string {
 	defer programs.Unlock()
 	if programs.built[folder] == "" {
 		path := filepath.Join(programs.dir, filepath.Base(folder))
-		build := exec.Command("go", "build", fmt.Sprint("-race=", Race()), "-o", path, "github.com/minesweeper/minesweeper/"+folder)
+		build := exec.Command("go", "build", fastLink, fmt.Sprint("-race=", Race()), "-o", path, "github.com/minesweeper/minesweeper/"+folder)
 		if output, err := build.CombinedOutput(); err != nil {
 			tb.Fatalf("%v: %v\n%s", build, err, output)
 		}

@@ -24,7 +24,7 @@ func ReleasedServer(tb testing.TB) string {
 	if output, err := archive.CombinedOutput(); err != nil {
 		tb.Skipf("the git history lacks the first release: %s", output)
 	}
-	for _, cmd := range []*exec.Cmd{exec.Command("tar", "-xf", source), exec.Command("go", "build", "-o", program, "./server")} {
+	for _, cmd := range []*exec.Cmd{exec.Command("tar", "-xf", source), exec.Command("go", "build", fastLink, "-o", program, "./server")} {
 		cmd.Dir = dir
 		if output, err := cmd.CombinedOutput(); err != nil {
 			tb.Fatalf("%v: %v\n%s", cmd, err, output)
