@@ -57,7 +57,7 @@ func (r *requestReader) Read() error { return r.read(&r.raw) }
 
 func (r *requestReader) Interrupt(cause error) {
 	if e, isHTTP := r.ctx.Value(exchangeKey{}).(*exchange); isHTTP {
-		_ = e.controller.SetReadDeadline(time.Now()) // if it fails, the read has too
+		e.setReadDeadline(time.Now())
 		return
 	}
 	result, _ := api.Status(cause)

@@ -61,7 +61,11 @@ func (r connectRegistrar) add(method string, kind connect.StreamType, serve func
 
 		ctx, endSpan := r.server.startSpan(grpcContext(ctx, info, e.address), method)
 		stream := &connectStream{ctx: ctx, inner: inner, exchange: e, json: info.Codec == connect.CodecNameJSON}
+		e.setReadDeadline(time.Time{}) // admission times the request, once its turn to be read comes
 		err := serve(stream)
+		if !stream.received {
+			e.setReadDeadline(time.Now().Add(time.Second)) // net/http reads on before it answers
+		}
 		endSpan(err)
 		if err == nil {
 			return nil
@@ -115,13 +119,16 @@ type connectStream struct {
 	inner    connect.ServerStream
 	exchange *exchange
 	json     bool
+	received bool // the request has been read whole
 }
 
 func (s *connectStream) Context() context.Context { return s.ctx }
 
 func (s *connectStream) RecvMsg(request any) error {
 	request.(*rawRequest).json = s.json
-	return callersFault(s.inner.Receive(request))
+	err := s.inner.Receive(request)
+	s.received = err == nil
+	return callersFault(err)
 }
 
 // SendMsg returns when the reply has been written.

@@ -75,3 +75,7 @@ func (e *exchange) Flush() {
 func (e *exchange) extendDeadline() {
 	_ = e.controller.SetWriteDeadline(time.Now().Add(admission.StallTimeout)) // if it fails, so does the write
 }
+
+func (e *exchange) setReadDeadline(deadline time.Time) {
+	_ = e.controller.SetReadDeadline(deadline) // if it fails, so does the read
+}
