@@ -2,14 +2,19 @@ package transport_test
 
 import (
 	"context"
+	"net"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/cockroachdb/pebble/v2/vfs"
 	"google.golang.org/grpc"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/test/bufconn"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -69,6 +74,32 @@ func TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp(t *testing.T) {
 		}
 		if waited := time.Since(began); waited.Truncate(time.Second) != admission.RequestTimeout {
 			t.Errorf("they ended after %v, want %v", waited, admission.RequestTimeout)
+		}
+	})
+}
+
+func TestAnHTTPRequestMayWaitLongToBeRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listener := bufconn.Listen(1 << 16)
+		slow := hooked{Store: servertest.OpenStore(t, vfs.NewMem()), beforeRead: func() { <-time.After(2 * time.Second) }}
+		servertest.Serve(t, slow, bufconn.Listen(1), func(c *servertest.Config) { c.HTTP, c.Memory = listener, 16<<20 })
+		c := servertest.Over(t, servertest.Dial(t, "pipe",
+			grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) })))
+		large := &pb.GetGameRequest{GameId: uncachedID}
+		large.ProtoReflect().SetUnknown(protowire.AppendBytes(protowire.AppendTag(nil, 999, protowire.BytesType), make([]byte, 2<<20)))
+
+		began := time.Now()
+		var calls sync.WaitGroup
+		for range 20 {
+			calls.Go(func() {
+				_, err := c.GetGame(t.Context(), large)
+				servertest.WantVerdict(t, err, "NotFound GAME_NOT_FOUND")
+			})
+			synctest.Wait()
+		}
+		calls.Wait()
+		if took := time.Since(began); took < 3*admission.RequestTimeout/2 {
+			t.Errorf("the last request waited only %v", took)
 		}
 	})
 }

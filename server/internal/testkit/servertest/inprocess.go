@@ -27,6 +27,8 @@ var quiet = slog.New(slog.DiscardHandler)
 type Config struct {
 	admission.Config
 	MaxCells int
+	// HTTP, if it is set, is served as well.
+	HTTP net.Listener
 	// Observe is given the server's controller.
 	Observe func(*admission.Controller)
 }
@@ -53,7 +55,7 @@ func Serve(tb testing.TB, s store.Store, listener net.Listener, adjust ...func(*
 	})
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
-	go func() { served <- server.Serve(ctx, listener, nil, 0) }()
+	go func() { served <- server.Serve(ctx, listener, config.HTTP, 0) }()
 	stop = sync.OnceFunc(func() {
 		cancel()
 		Must(tb, <-served)
