@@ -20,11 +20,16 @@ func BenchmarkReveal(b *testing.B) {
 	ratio("watched", "plain")
 }
 
-// BenchmarkCollector shows what package tuning gains over the garbage collector's default.
+// BenchmarkCollector compares the garbage collector's tuning with the same percentage but no
+// ballast, and with the default, which lets a full cache double.
 func BenchmarkCollector(b *testing.B) {
-	tuned := servertest.Start(b)
-	b.Setenv("GOGC", "100")
-	compare(b, "moves/s", driven(b, "default", 0, servertest.Start(b)), driven(b, "tuned", 0, tuned))("tuned", "default")
+	withGOGC := func(name, percent string) contender {
+		b.Setenv("GOGC", percent)
+		return driven(b, name, 0, servertest.Start(b))
+	}
+	ratio := compare(b, "moves/s", withGOGC("tuned", ""), withGOGC("no-ballast", "25"), withGOGC("default", "100"))
+	ratio("tuned", "no-ballast")
+	ratio("tuned", "default")
 }
 
 func BenchmarkRevealWithGamesStored(b *testing.B) {
