@@ -47,9 +47,9 @@ func (s *simulationSetup) bytesPerCell() int {
 }
 
 // keptBytes estimates the memory of the games, of the response and its encoded copy,
-// and of the simulation's two buffers of one board each.
+// and of the hidden board.
 func (s *simulationSetup) keptBytes() int {
-	return s.games*(games.BoardBytes(s.header.Spec)+2*s.cells()*s.bytesPerCell()) + 2*s.cells()
+	return s.games*(games.BoardBytes(s.header.Spec)+2*s.cells()*s.bytesPerCell()) + s.cells()
 }
 
 // A simulation holds the games of one Simulate stream, and the response that shows
@@ -63,7 +63,6 @@ type simulation struct {
 	response *pb.SimulateResponse
 
 	hiddenBoard []byte // one game's part of response.Boards, before its first move
-	text, seed  []byte // scratch space
 }
 
 // A simulationSlot is one of the games that run side by side.
@@ -94,8 +93,6 @@ func newSimulation(setup simulationSetup) *simulation {
 		slots:           make([]simulationSlot, setup.games),
 		response:        response,
 		hiddenBoard:     bytes.Repeat([]byte{hiddenValue}, setup.cells()),
-		text:            make([]byte, 0, setup.cells()),
-		seed:            make([]byte, 0, maxSeedBytes),
 	}
 }
 
@@ -148,9 +145,9 @@ func (s *simulation) reveal(ctx context.Context, i int, cell engine.Cell) (opene
 	}
 
 	area, board, cols := change.Area, s.part(s.response.Boards, i), s.header.Spec.Cols
-	s.text = slot.game.AppendRegion(s.text[:0], area)
-	for row := range area.Rows {
-		translate(board[(area.Row+row)*cols+area.Col:], s.text[row*area.Cols:][:area.Cols], &boardValues)
+	for row := area.Row; row < area.Row+area.Rows; row++ {
+		line := engine.Rect{Row: row, Col: area.Col, Rows: 1, Cols: area.Cols}
+		translate(slot.game.AppendRegion(board[row*cols+area.Col:][:0], line), &boardValues)
 	}
 	s.response.States[i] = stateProto(slot.game.State())
 	slot.staleOdds = true
@@ -160,35 +157,34 @@ func (s *simulation) reveal(ctx context.Context, i int, cell engine.Cell) (opene
 // deal places the mines of the next episode of game i.
 func (s *simulation) deal(ctx context.Context, i int, start engine.Cell) error {
 	slot := &s.slots[i]
-	s.seed = append(s.seed[:0], s.header.Spec.Seed...)
-	s.seed = strconv.AppendInt(append(s.seed, '/'), int64(i), 10)
-	s.seed = strconv.AppendInt(append(s.seed, '/'), int64(slot.episodesDealt), 10)
+	seed := append(make([]byte, 0, maxSeedBytes), s.header.Spec.Seed...)
+	seed = strconv.AppendInt(append(seed, '/'), int64(i), 10)
+	seed = strconv.AppendInt(append(seed, '/'), int64(slot.episodesDealt), 10)
 
 	if slot.game == nil || s.header.NoGuess {
 		header := s.header
-		header.Spec.Seed, header.Start = string(s.seed), new(start)
+		header.Spec.Seed, header.Start = string(seed), new(start)
 		game, err := deal(ctx, &header)
 		if err != nil {
 			return err
 		}
 		game.KeepMinesHidden() // so that a loss changes one cell
 		slot.game = game
-	} else if err := slot.game.Redeal(s.seed, start); err != nil {
+	} else if err := slot.game.Redeal(seed, start); err != nil {
 		return err
 	}
 	slot.dealt = true
 	slot.episodesDealt++
 
 	if s.mines {
-		s.text = slot.game.AppendLayout(s.text[:0])
-		translate(s.part(s.response.Mines, i), s.text, &mineValues)
+		translate(slot.game.AppendLayout(s.part(s.response.Mines, i)[:0]), &mineValues)
 	}
 	return nil
 }
 
-func translate(dst, text []byte, values *[256]byte) {
-	dst = dst[:len(text)]
+// translate replaces each character of text by its value.
+func translate(text []byte, values *[256]byte) {
 	for i, char := range text {
-		dst[i] = values[char]
+		text[i] = values[char]
 	}
 }
