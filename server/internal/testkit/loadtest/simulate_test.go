@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -13,27 +15,62 @@ import (
 
 const simulatedGames = 1024
 
-// BenchmarkSimulate steps 1,024 expert games on one stream, each on a random hidden
-// cell, and divides the steps a second by the calls a second that 64 callers get from
-// the no-op server. The step that restarts a game counts, as it does in Gymnasium.
+// BenchmarkSimulate steps 1,024 expert games, each on a random hidden cell, and divides the
+// steps a second by the calls a second that 64 callers get from the no-op server. On one
+// stream the caller and the server wait for each other, and on two they overlap.
 func BenchmarkSimulate(b *testing.B) {
-	const cells = 16 * 30
-	sim := connect(b, servertest.Start(b)).NewSimulation()
-	response, err := sim.Setup(&pb.SimulateSetup{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT}, Games: simulatedGames})
-	servertest.Must(b, err)
-	picks := make([]int32, simulatedGames)
-	round := func() float64 {
-		began, steps := time.Now(), 0
-		for ; time.Since(began) < roundTime; steps += simulatedGames {
-			for i := range picks {
-				picks[i] = randomHiddenCell(response.Boards[i*cells:][:cells])
-			}
-			response, err = sim.Step(picks...)
-			servertest.Must(b, err)
-		}
-		return float64(steps) / time.Since(began).Seconds()
+	c := connect(b, servertest.Start(b))
+	ratio := compare(b, "steps/s", driven(b, "noop", 0, startNoop(b)), simulated(b, "one-stream", c, 1), simulated(b, "two-streams", c, 2))
+	ratio("one-stream", "noop")
+	ratio("two-streams", "noop")
+}
+
+// simulated returns a contender that splits the games among some streams. The step that
+// restarts a game counts, as it does in Gymnasium.
+func simulated(b *testing.B, name string, c servertest.Client, streams int) contender {
+	games := simulatedGames / streams
+	agents := make([]*agent, streams)
+	for i := range agents {
+		sim := c.NewSimulation()
+		response, err := sim.Setup(&pb.SimulateSetup{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT}, Games: int32(games)})
+		servertest.Must(b, err)
+		agents[i] = &agent{sim: sim, boards: response.Boards, picks: make([]int32, games)}
 	}
-	compare(b, "steps/s", driven(b, "noop", 0, startNoop(b)), contender{name: "simulate", round: round})("simulate", "noop")
+	return contender{name, func() float64 {
+		var steps atomic.Int64
+		var running sync.WaitGroup
+		began := time.Now()
+		for _, a := range agents {
+			running.Go(func() {
+				for time.Since(began) < roundTime {
+					if err := a.step(); err != nil {
+						b.Error(err)
+						return
+					}
+					steps.Add(int64(games))
+				}
+			})
+		}
+		running.Wait()
+		return float64(steps.Load()) / time.Since(began).Seconds()
+	}}
+}
+
+// An agent plays the games of one stream at random.
+type agent struct {
+	sim    servertest.Simulation
+	boards []byte
+	picks  []int32
+}
+
+func (a *agent) step() error {
+	cells := len(a.boards) / len(a.picks)
+	for i := range a.picks {
+		a.picks[i] = randomHiddenCell(a.boards[i*cells:][:cells])
+	}
+	response, err := a.sim.Step(a.picks...)
+	a.boards = response.GetBoards()
+	return err
 }
 
 // randomHiddenCell needs a board with two mines or more, so that one is always hidden.
