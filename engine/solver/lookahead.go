@@ -1,5 +1,10 @@
 package solver
 
+import (
+	"math"
+	"slices"
+)
+
 const (
 	// minCounts is how many counts of a position the budget must pay for, or no
 	// look-ahead is tried. That also keeps a tangled count from being held twice.
@@ -24,7 +29,7 @@ const (
 // lookAheadSteps returns the budget of a look-ahead. It grows with the board, as
 // the cost of a count does.
 func lookAheadSteps(g *grid) int {
-	const perCell, least, most = 10_000, 5_000_000, 25_000_000
+	const perCell, least, most = 20_000, 9_000_000, 25_000_000
 	return min(max(perCell*g.rows*g.cols, least), most)
 }
 
@@ -34,17 +39,25 @@ func lookAhead(root *scenario, guesses []guess, rounds []round, b *budget) (int,
 	if living := root.withoutDead(guesses, rounds[0].guesses); len(living) > 0 {
 		guesses = living
 	}
+	decided := 1 - float64(root.p.undecided)/float64(root.p.rows*root.p.cols)
 	for _, r := range rounds {
 		guesses = r.shortlist(guesses)
-		if len(guesses) == 1 {
+		if len(guesses) == 1 || decided < r.minDecided {
 			break
 		}
 		s := search{root: root, budget: b, minStake: r.minStake}
 		if err := s.rate(guesses); err != nil {
 			return guesses[0].cell, err
 		}
+		guesses = slices.CompactFunc(guesses, areAlike)
 	}
 	return guesses[0].cell, nil
+}
+
+// areAlike reports whether two rated guesses tie. Those are nearly always mirror
+// images, such as two untouched corners, so one can stand for both.
+func areAlike(x, y guess) bool {
+	return math.Abs(x.rating-y.rating) < rounding
 }
 
 // A round is one pass of the look-ahead, over the best guesses of the last.
@@ -56,6 +69,9 @@ type round struct {
 	// minStake sets the depth. A line of play is followed while its chance times
 	// its estimated loss is at least this.
 	minStake float64
+	// minDecided is the share of the board that must be decided, or the round is
+	// left out. Depth costs most and gains least on a board that is barely touched.
+	minDecided float64
 }
 
 // shortlist returns the guesses that a round rates, given them best first.

@@ -27,7 +27,11 @@ func ladder() []variant {
 	rungs = append(rungs, variant{name: "one-move", strategy: s})
 	s.minFiftyFifty = defaultStrategy.minFiftyFifty
 	rungs = append(rungs, variant{name: "fifty-fifties", strategy: s})
-	return append(rungs, variant{name: "deep", strategy: defaultStrategy})
+	s.rounds = defaultStrategy.rounds[:2]
+	rungs = append(rungs, variant{name: "deep", strategy: s})
+	s.perMineAround = defaultStrategy.perMineAround
+	rungs = append(rungs, variant{name: "mines-around", strategy: s})
+	return append(rungs, variant{name: "deeper", strategy: defaultStrategy})
 }
 
 // BenchmarkStrategies plays each rung of the ladder against the one before it, on

@@ -14,6 +14,9 @@ type strategy struct {
 	// minFiftyFifty is the lowest estimated chance at which a possible 50/50 is
 	// counted.
 	minFiftyFifty float64
+	// perMineAround is the credit for each known mine beside a guess. Mines leave
+	// fewer numbers that could decide a cell, so it is likelier to be guessed anyway.
+	perMineAround float64
 	// rounds are the ever deeper passes of the look-ahead.
 	rounds []round
 }
@@ -21,9 +24,11 @@ type strategy struct {
 var defaultStrategy = strategy{
 	endgameLayouts: 1000,
 	minFiftyFifty:  0.005,
+	perMineAround:  0.0025,
 	rounds: []round{
 		{guesses: 16, margin: 0.1, minStake: 1},
 		{guesses: 6, margin: 0.045, minStake: 0.005},
+		{guesses: 3, margin: 0.008, minStake: 0.0015, minDecided: 0.08},
 	},
 }
 
@@ -64,7 +69,9 @@ func (s strategy) choose(ctx context.Context, p *position, c *counter) (int, err
 		guesses = free
 	}
 	for k := range guesses {
-		guesses[k].rating *= guesses[k].credit
+		g := &guesses[k]
+		g.credit *= 1 + float64(s.perMineAround*float64(p.where(g.cell, mined).count()))
+		g.rating *= g.credit
 	}
 	sortByRating(guesses)
 
