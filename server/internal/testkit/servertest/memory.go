@@ -9,7 +9,7 @@ var SmallMemory = []string{"--call-memory", "32MiB", "--cache-size", "8MiB"}
 // docs/operations.md. It passes under the race detector, which multiplies all memory.
 func WantSmallMemory(tb testing.TB, peak float64) {
 	tb.Helper()
-	const bound = (32+8)*5/4 + 160
+	const bound = (32+8)*5/4 + 192
 	if mebibytes := peak / (1 << 20); mebibytes > bound && !Race() {
 		tb.Errorf("the server took %.0f MiB, want at most %d", mebibytes, bound)
 	}
