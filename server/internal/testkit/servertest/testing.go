@@ -41,11 +41,17 @@ func Skip(tb testing.TB, reason string) {
 	tb.Skip(reason)
 }
 
-// FreeAddress returns an unused loopback address. Its port lies below those that the
-// system hands out, so that it stays free while a server on it restarts.
+// FreeAddress returns an unused loopback address, which stays free until the test ends,
+// also while no server is on it. Its port lies below those that the system hands out, and
+// a UDP socket on the same port keeps other tests, in any process, from picking it.
 func FreeAddress(tb testing.TB) (address string) {
 	Eventually(tb, "a port is free", func() bool {
 		address = net.JoinHostPort("127.0.0.1", strconv.Itoa(10_000+rand.IntN(20_000)))
+		reservation, err := net.ListenPacket("udp", address)
+		if err != nil {
+			return false
+		}
+		tb.Cleanup(func() { _ = reservation.Close() })
 		listener, err := net.Listen("tcp", address)
 		return err == nil && listener.Close() == nil
 	})
