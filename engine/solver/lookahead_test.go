@@ -108,3 +108,41 @@ func TestLookAheadGivesAwayLessThanTheSafestCell(t *testing.T) {
 		t.Errorf("the safest cells give away %v games and the look-ahead %v, want under half of that", before, after)
 	}
 }
+
+func TestTranspositionTableSavesStepsAndKeepsRatings(t *testing.T) {
+	const games, guesses, shallow, deep = 30, 4, 0.005, 0.0015
+	var aloneSteps, afterSteps int
+	for seed := range games {
+		game := newTrial(t, seed)
+		if game.won() {
+			continue
+		}
+		for _, g := range game.withoutDead(game.candidates(), guesses) {
+			alone := newSearch(&game.scenario, newBudget(t.Context(), math.MaxInt))
+			want, steps := ratingOf(t, alone, g, deep)
+			aloneSteps += steps
+
+			after := newSearch(&game.scenario, newBudget(t.Context(), math.MaxInt))
+			ratingOf(t, after, g, shallow)
+			got, steps := ratingOf(t, after, g, deep)
+			afterSteps += steps
+			if math.Abs(got-want) > rounding {
+				t.Errorf("seed %d: %v is rated %v after a shallow search, and %v alone", seed, game.p.locate(g.cell), got, want)
+			}
+		}
+	}
+	if afterSteps >= aloneSteps {
+		t.Errorf("deep searches took %d steps after shallow ones, and %d alone", afterSteps, aloneSteps)
+	}
+}
+
+// ratingOf returns what s makes of a guess, and the steps that it took.
+func ratingOf(t *testing.T, s *search, g guess, minStake float64) (rating float64, steps int) {
+	t.Helper()
+	before := s.budget.left
+	rated := []guess{g}
+	if err := s.rate(rated, minStake); err != nil {
+		t.Fatal(err)
+	}
+	return rated[0].rating, before - s.budget.left
+}
