@@ -5,9 +5,26 @@ import (
 	"slices"
 )
 
-// minCounts is how many counts of a position the budget must pay for, or no
-// look-ahead is tried. That also keeps a tangled count from being held twice.
-const minCounts = 10
+const (
+	// minCounts is how many counts of a position the budget must pay for, or no
+	// look-ahead is tried. That also keeps a tangled count from being held twice.
+	minCounts = 10
+
+	// maxDepth is the most cells that one line of play opens.
+	maxDepth = 6
+
+	// laterGuesses is how many guesses are tried where a line of play is stuck.
+	// Only one would be played, so each is followed as if it were less likely.
+	laterGuesses     = 3
+	laterGuessWeight = 0.25
+
+	// unlikely is the share of a cell's numbers that a search may leave untried.
+	unlikely = 0.005
+
+	// perCellInDoubt is what an even chance on the frontier costs. Of two lines
+	// that are otherwise alike, the one that leaves less in doubt wins more often.
+	perCellInDoubt = 0.002
+)
 
 // lookAheadSteps returns the budget of a look-ahead. It grows with the board, as
 // the cost of a count does.
@@ -22,13 +39,14 @@ func lookAhead(root *scenario, guesses []guess, rounds []round, b *budget) (int,
 	if living := root.withoutDead(guesses, rounds[0].guesses); len(living) > 0 {
 		guesses = living
 	}
-	s := newSearch(root, b)
+	decided := 1 - float64(root.p.undecided)/float64(root.p.rows*root.p.cols)
 	for _, r := range rounds {
 		guesses = r.shortlist(guesses)
-		if len(guesses) == 1 {
+		if len(guesses) == 1 || decided < r.minDecided {
 			break
 		}
-		if err := s.rate(guesses, r.minStake); err != nil {
+		s := search{root: root, budget: b, minStake: r.minStake}
+		if err := s.rate(guesses); err != nil {
 			return guesses[0].cell, err
 		}
 		guesses = slices.CompactFunc(guesses, areAlike)
@@ -51,6 +69,9 @@ type round struct {
 	// minStake sets the depth. A line of play is followed while its chance times
 	// its estimated loss is at least this.
 	minStake float64
+	// minDecided is the share of the board that must be decided, or the round is
+	// left out. Depth costs most and gains least on a board that is barely touched.
+	minDecided float64
 }
 
 // shortlist returns the guesses that a round rates, given them best first.
@@ -60,4 +81,99 @@ func (r round) shortlist(guesses []guess) []guess {
 		n++
 	}
 	return guesses[:n]
+}
+
+// A search rates guesses by expectimax: it averages over the numbers that a cell
+// can show, and takes the best move after each. A value is the chance of getting
+// back to safe play, so it is near 1 where many cells are safe.
+type search struct {
+	root     *scenario
+	budget   *budget
+	minStake float64
+}
+
+// rate replaces the ratings of guesses, and sorts them. After an error, those
+// that it has rated come first.
+func (s *search) rate(guesses []guess) error {
+	for k := range guesses {
+		g := &guesses[k]
+		value, err := s.valueOfOpening(s.root, g.cell, line{chance: 1}, 0)
+		if err != nil {
+			sortByRating(guesses[:k])
+			return err
+		}
+		g.rating = value * g.credit
+	}
+	sortByRating(guesses)
+	return nil
+}
+
+// A line is the play that has led from the root to a scenario.
+type line struct {
+	depth  int
+	chance float64
+	doubt  float64 // how much it has added to the doubt on the frontier
+}
+
+// valueOfOpening returns the value of opening the hidden cell i, with its risk.
+// It gives up, and returns 0, once the value is out of reach of toBeat.
+func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (float64, error) {
+	fewest := from.p.where(i, mined).count()
+	most := fewest + from.p.where(i, undecided).count()
+	safety, doubt := from.safety(i), from.doubt()
+	sum, seen := 0.0, 0.0
+	for number := fewest; number <= most && seen < safety*(1-unlikely); number++ {
+		if sum+safety-seen <= toBeat {
+			return 0, nil
+		}
+		next := from.fork()
+		next.open(i, number)
+		chance, err := from.chanceOf(next, s.budget)
+		if err != nil {
+			return 0, err
+		}
+		if chance == 0 {
+			continue
+		}
+		longer := line{depth: l.depth + 1, chance: l.chance * chance, doubt: l.doubt + next.doubt() - doubt}
+		value, err := s.value(next, longer)
+		if err != nil {
+			return 0, err
+		}
+		sum += float64(chance * value)
+		seen += chance
+	}
+	if seen == 0 {
+		return 0, nil
+	}
+	return float64(sum / seen * safety), nil
+}
+
+// value returns the value of a scenario with the best move made in it.
+func (s *search) value(at *scenario, l line) (float64, error) {
+	loss, safeCell := at.estimate()
+	if l.chance*loss < s.minStake || l.depth == maxDepth {
+		return 1 - loss - float64(perCellInDoubt*l.doubt), nil
+	}
+	if safeCell != 0 {
+		return s.valueOfOpening(at, safeCell, l, 0)
+	}
+
+	if err := s.budget.spend(stepsPerCandidate * at.p.undecided); err != nil {
+		return 0, err
+	}
+	guesses := at.withoutDead(at.candidates(), laterGuesses)
+	if len(guesses) == 0 {
+		return 1 - loss, nil
+	}
+	l.chance *= laterGuessWeight
+	best := 0.0
+	for _, g := range guesses {
+		value, err := s.valueOfOpening(at, g.cell, l, best)
+		if err != nil {
+			return 0, err
+		}
+		best = max(best, value)
+	}
+	return best, nil
 }

@@ -28,7 +28,7 @@ var defaultStrategy = strategy{
 	rounds: []round{
 		{guesses: 16, margin: 0.1, minStake: 1},
 		{guesses: 6, margin: 0.045, minStake: 0.005},
-		{guesses: 4, margin: 0.015, minStake: 0.0015},
+		{guesses: 3, margin: 0.008, minStake: 0.0015, minDecided: 0.08},
 	},
 }
 
