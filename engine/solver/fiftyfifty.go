@@ -1,14 +1,12 @@
 package solver
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 const (
-	// outsiderShare scales the credit of a guess that is no part of a 50/50. It is
-	// fitted to the results of expert games.
-	outsiderShare = 0.6
+	// The credit of a guess that is no part of a 50/50 is scaled by one of these:
+	// the first where its being safe makes the 50/50 less likely, and the second
+	// where more. They are fitted to play from sampled layouts.
+	outsiderGainShare, outsiderLossShare = 0.75, 1.25
 
 	// rounding is the share by which two equal chances may differ.
 	rounding = 1e-9
@@ -21,9 +19,12 @@ const (
 // A guess that is a mine only in such layouts is free. If there are any, it stops
 // and returns those of one swap. In a sure 50/50 they are best made at once, while
 // their numbers can still help. Otherwise the best of them nearly always is.
-func (s *scenario) weighFiftyFifties(guesses []guess, minChance float64, b *budget) (free []guess, err error) {
-	for _, w := range s.likelyFiftyFifties(minChance) {
-		fork := s.supposeFiftyFifty(&w.swap)
+func (s *scenario) weighFiftyFifties(guesses []guess, swaps []swap, b *budget) (free []guess, err error) {
+	// Swaps that share a cell mostly share their layouts too, so a guess is
+	// credited with only the likeliest of those that it is part of.
+	credited := make([]float64, len(guesses))
+	for _, w := range swaps {
+		fork := s.supposeFiftyFifty(&w)
 		lost, err := s.chanceOf(fork, b)
 		if err != nil {
 			return nil, err
@@ -31,19 +32,15 @@ func (s *scenario) weighFiftyFifties(guesses []guess, minChance float64, b *budg
 		if lost == 0 {
 			continue
 		}
-		members := slices.Concat(w.sides[0], w.sides[1])
-		slices.Sort(members)
 		for k := range guesses {
-			g := &guesses[k]
-			_, isMember := slices.BinarySearch(members, g.cell-w.origin)
-			switch {
-			case !isMember:
-				lostIfSafe := lost * fork.safety(g.cell) / g.safety
-				g.credit *= 1 + outsiderShare*(lost-lostIfSafe)/(1-lost)
-			case lost < s.c.probability(g.cell)*(1-rounding):
-				g.credit /= 1 - lost
-			default:
+			switch g := &guesses[k]; {
+			case !w.contains(g.cell):
+				g.credit *= outsiderCredit(lost, lost*fork.safety(g.cell)/g.safety)
+			case lost >= s.c.probability(g.cell)*(1-rounding):
 				free = append(free, s.guess(g.cell))
+			case lost > credited[k]:
+				g.credit *= (1 - credited[k]) / (1 - lost)
+				credited[k] = lost
 			}
 		}
 		if len(free) > 0 {
@@ -53,41 +50,14 @@ func (s *scenario) weighFiftyFifties(guesses []guess, minChance float64, b *budg
 	return nil, nil
 }
 
-type likelySwap struct {
-	swap
-	roughChance float64
-}
-
-// likelyFiftyFifties returns the swaps that are worth counting, likeliest first.
-func (s *scenario) likelyFiftyFifties(minChance float64) []likelySwap {
-	var likely []likelySwap
-	eachSwap(s.p, func(w *swap) {
-		if chance := s.roughChance(w); chance >= minChance {
-			likely = append(likely, likelySwap{swap: *w, roughChance: chance})
-		}
-	})
-	slices.SortStableFunc(likely, func(x, y likelySwap) int { return cmp.Compare(y.roughChance, x.roughChance) })
-	return likely
-}
-
-// roughChance estimates the chance of [scenario.supposeFiftyFifty] without a
-// count, as if the witnesses held mines independently.
-func (s *scenario) roughChance(w *swap) float64 {
-	chance := 1.0
-	for _, side := range &w.sides {
-		for _, i := range side {
-			if s.p.cells[w.origin+i].fact != undecided {
-				return 0
-			}
-			chance = min(chance, s.c.probability(w.origin+i))
-		}
+// outsiderCredit returns the credit of a guess that is no part of a 50/50, given
+// the share of the layouts that the 50/50 loses: now, and if the guess is safe.
+func outsiderCredit(lost, lostIfSafe float64) float64 {
+	share := outsiderGainShare
+	if lostIfSafe > lost {
+		share = outsiderLossShare
 	}
-	for _, i := range w.witnesses {
-		if s.p.cells[w.origin+i].fact != offBoard {
-			chance *= 1 - s.safety(w.origin+i)
-		}
-	}
-	return chance
+	return 1 + share*(lost-lostIfSafe)/(1-lost)
 }
 
 // supposeFiftyFifty returns a fork of s in which a swap's witnesses and its first
@@ -95,12 +65,10 @@ func (s *scenario) roughChance(w *swap) float64 {
 func (s *scenario) supposeFiftyFifty(w *swap) *scenario {
 	fork := s.fork()
 	for _, i := range slices.Concat(w.witnesses, w.sides[0]) {
-		if fork.p.cells[w.origin+i].fact == undecided {
-			fork.p.markMined(w.origin + i)
-		}
+		fork.p.markMined(i)
 	}
 	for _, i := range w.sides[1] {
-		fork.p.markSafe(w.origin + i)
+		fork.p.markSafe(i)
 	}
 	return fork
 }

@@ -74,7 +74,11 @@ func TestDeadCellShowsOneNumber(t *testing.T) {
 func TestSureFiftyFiftyIsBestPlayedFirst(t *testing.T) {
 	sure, possible := 0, 0
 	for _, key := range answerKeys(t) {
-		free, err := key.weighFiftyFifties(key.candidates(), defaultStrategy.minFiftyFifty, key.budget)
+		swaps, err := key.likelySwaps(defaultStrategy.minFiftyFifty, key.budget)
+		if err != nil {
+			t.Fatal(err)
+		}
+		free, err := key.weighFiftyFifties(key.candidates(), swaps, key.budget)
 		if err != nil {
 			t.Fatal(err)
 		}

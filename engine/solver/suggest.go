@@ -23,7 +23,7 @@ type strategy struct {
 
 var defaultStrategy = strategy{
 	endgameLayouts: 1000,
-	minFiftyFifty:  0.005,
+	minFiftyFifty:  0.002,
 	perMineAround:  0.0025,
 	rounds: []round{
 		{guesses: 16, margin: 0.1, minStake: 1},
@@ -61,7 +61,11 @@ func (s strategy) choose(ctx context.Context, p *position, c *counter) (int, err
 		return guesses[0].cell, nil
 	}
 
-	free, err := root.weighFiftyFifties(guesses, s.minFiftyFifty, newBudget(ctx, steps/2))
+	swaps, err := root.likelySwaps(s.minFiftyFifty, newBudget(ctx, steps/4))
+	if unlessTooHard(err) != nil {
+		return 0, err
+	}
+	free, err := root.weighFiftyFifties(guesses, swaps, newBudget(ctx, steps/2))
 	if unlessTooHard(err) != nil {
 		return 0, err
 	}

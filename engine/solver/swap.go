@@ -1,103 +1,217 @@
 package solver
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	// maxSwapCells is the size at which a swap stops growing.
+	maxSwapCells = 12
+
+	// growthAllowance is how far below the wanted chance a swap may be while it
+	// grows, since its next cells may cancel some of its witnesses.
+	growthAllowance = 0.01
+
+	stepsPerSwapCell = 16
+)
 
 // A swap is two sets of equally many cells, of which one may hold mines while the
 // other is clear. Its witnesses are the cells whose numbers would tell which. If
 // they are all mines, nothing ever will, and the swap is a 50/50:
 //
-//	w . . w
-//	w A B w
-//	w . . w
+//	w . . w      w . . . . . w
+//	w A B w      w A B . A B w
+//	w . . w      w . . . . . w
 type swap struct {
 	sides     [2][]int
-	witnesses []int
-	// origin is added to each of the cells, so that one shape serves in any place.
-	origin int
+	witnesses []int // those that are undecided
+	// roughChance estimates the chance of [scenario.supposeFiftyFifty] without a count.
+	roughChance float64
 }
 
-func newSwap(g *grid, sides [2][]int) swap {
-	excess := make(map[int]int) // how many more cells of side 0 than of side 1 a cell touches
-	for side, cells := range sides {
-		for _, i := range cells {
-			for _, step := range &g.around {
-				excess[i+step] += 1 - 2*side
-			}
-		}
-	}
-	for _, i := range slices.Concat(sides[0], sides[1]) {
-		delete(excess, i)
-	}
-	w := swap{sides: sides}
-	for i, n := range excess {
-		if n != 0 {
-			w.witnesses = append(w.witnesses, i)
-		}
-	}
-	slices.Sort(w.witnesses)
-	return w
+func (w *swap) contains(i int) bool {
+	return slices.Contains(w.sides[0], i) || slices.Contains(w.sides[1], i)
 }
 
-// eachSwap visits the swaps that are most often 50/50s: two cells side by side,
-// the diagonals of a 2 x 2 box, and the sides of a chain. The swap is valid only
-// during the visit, and its other cells need not be undecided.
-func eachSwap(p *position, visit func(*swap)) {
-	right, down := 1, p.stride
-	shapes := []swap{
-		newSwap(&p.grid, [2][]int{{0}, {right}}),
-		newSwap(&p.grid, [2][]int{{0}, {down}}),
-		newSwap(&p.grid, [2][]int{{0, down + right}, {right, down}}),
+// compareCells orders swaps by their cells alone.
+func compareCells(x, y swap) int {
+	return cmp.Or(slices.Compare(x.sides[0], y.sides[0]), slices.Compare(x.sides[1], y.sides[1]))
+}
+
+// likelySwaps returns the swaps whose rough chance is at least minChance,
+// likeliest first. With an error, it returns those found so far.
+func (s *scenario) likelySwaps(minChance float64, b *budget) ([]swap, error) {
+	f := swapFinder{scenario: s, budget: b, minChance: minChance, excess: make([]int8, len(s.p.cells))}
+	err := f.findAll()
+	slices.SortFunc(f.found, compareCells)
+	swaps := slices.CompactFunc(f.found, func(x, y swap) bool { return compareCells(x, y) == 0 })
+	slices.SortStableFunc(swaps, func(x, y swap) int { return cmp.Compare(y.roughChance, x.roughChance) })
+	return swaps, err
+}
+
+// A swapFinder lays a small shape on the undecided cells, and grows it until no
+// open number can tell its sides apart. That follows a chain of numbers, or a wall
+// of them, to its end.
+type swapFinder struct {
+	*scenario
+	budget    *budget
+	minChance float64
+	found     []swap // with repeats
+
+	current swap
+	excess  []int8 // how many more cells of side 0 than of side 1 each cell touches
+}
+
+// findAll tries each shape in each place.
+func (f *swapFinder) findAll() error {
+	right, down := 1, f.p.stride
+	shapes := [][]int{ // the cells of each are on alternate sides
+		{0, right},
+		{0, down},
+		{0, right, down + right, down},
+		{0, right, 3 * right, 4 * right},
+		{0, down, 3 * down, 4 * down},
 	}
-	for i := range p.all() {
-		if p.cells[i].fact != undecided {
+	exposed := f.exposedCells()
+	for origin := range f.p.all() {
+		if f.p.cells[origin].fact != undecided {
 			continue
 		}
-		for k := range shapes {
-			shapes[k].origin = i
-			visit(&shapes[k])
+		isExposed := func(offset int) bool { return origin+offset < len(exposed) && exposed[origin+offset] }
+		for _, shape := range shapes {
+			if !slices.ContainsFunc(shape, isExposed) {
+				continue
+			}
+			if err := f.lay(shape, origin, 0); err != nil {
+				return err
+			}
 		}
 	}
-	for _, sides := range chains(p) {
-		cells := slices.Concat(sides[0], sides[1])
-		extent := slices.Max(cells) - slices.Min(cells)
-		isPair := len(cells) == 2 && (extent == right || extent == down)
-		isBox := len(cells) == 4 && extent == down+right
-		if len(sides[0]) == len(sides[1]) && !isPair && !isBox {
-			chain := newSwap(&p.grid, sides)
-			visit(&chain)
-		}
+	return nil
+}
+
+// exposedCells marks the cells that touch anything but the interior. A shape with
+// none of those has too many witnesses to matter.
+func (f *swapFinder) exposedCells() []bool {
+	exposed := make([]bool, len(f.p.cells))
+	for i := range f.p.all() {
+		_, interior := f.undecidedAround(i)
+		exposed[i] = interior < len(f.p.around)
+	}
+	return exposed
+}
+
+// lay adds the cells of a shape at origin, from the given side on, and grows the
+// result. It leaves the current swap as it was. It stops at the first cell that is
+// not undecided, so it never looks beyond the frame: no shape has a wider gap.
+func (f *swapFinder) lay(shape []int, origin, side int) error {
+	if len(shape) == 0 {
+		return f.grow()
+	}
+	i := origin + shape[0]
+	if f.p.cells[i].fact != undecided || f.current.contains(i) {
+		return nil
+	}
+	sign := int8(1 - 2*side)
+	f.current.sides[side] = append(f.current.sides[side], i)
+	f.addExcess(i, sign)
+	err := f.lay(shape[1:], origin, 1-side)
+	f.addExcess(i, -sign)
+	pop(&f.current.sides[side])
+	return err
+}
+
+func (f *swapFinder) addExcess(i int, n int8) {
+	for _, step := range &f.p.around {
+		f.excess[i+step] += n
 	}
 }
 
-// chains returns the two sides of each chain: a set of cells linked by clues that
-// each see two of them and need one mine. One side holds all a chain's mines.
-func chains(p *position) [][2][]int {
-	var found [][2][]int
-	var sides [2][]int
-	seen := make([]bool, len(p.cells))
-	var follow func(clue, side int)
-	follow = func(clue, side int) {
-		link := p.cells[clue]
-		if link.need != 1 || link.unknown.count() != 2 {
-			return
+// grow keeps the current swap if it is complete. Otherwise it takes a number that
+// tells the sides apart, and tries each cell that would even that out.
+func (f *swapFinder) grow() error {
+	w := &f.current
+	size := len(w.sides[0]) + len(w.sides[1])
+	if err := f.budget.spend(stepsPerSwapCell * size); err != nil {
+		return err
+	}
+	clue := f.findWitnesses()
+	w.roughChance = f.roughChance(w)
+	if clue == 0 {
+		if len(w.sides[0]) == len(w.sides[1]) && w.roughChance >= f.minChance {
+			f.keep()
 		}
-		for i := range p.neighbours(clue, link.unknown) {
-			if seen[i] {
-				continue
-			}
-			seen[i] = true
-			sides[side] = append(sides[side], i)
-			for next := range p.neighbours(i, p.where(i, open)) {
-				follow(next, 1-side)
+		return nil
+	}
+	if size == maxSwapCells || w.roughChance < f.minChance*growthAllowance {
+		return nil
+	}
+	lighter := oneIf(f.excess[clue] > 0)
+	for i := range f.p.neighbours(clue, f.p.cells[clue].unknown) {
+		if err := f.lay([]int{0}, i, lighter); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findWitnesses sets the undecided witnesses of the current swap. It returns the
+// open witness with the fewest undecided neighbours, or 0 if none is open.
+func (f *swapFinder) findWitnesses() (clue int) {
+	w := &f.current
+	w.witnesses = w.witnesses[:0]
+	for _, side := range &w.sides {
+		for _, member := range side {
+			for _, step := range &f.p.around {
+				i := member + step
+				if f.excess[i] == 0 {
+					continue
+				}
+				switch c := f.p.cells[i]; {
+				case c.fact == open && (clue == 0 || c.unknown.count() < f.p.cells[clue].unknown.count()):
+					clue = i
+				case c.fact == undecided && !w.contains(i) && !slices.Contains(w.witnesses, i):
+					w.witnesses = append(w.witnesses, i)
+				}
 			}
 		}
 	}
-	for _, clue := range p.clues {
-		follow(clue, 0)
-		if len(sides[0]) > 0 {
-			found = append(found, sides)
-			sides = [2][]int{}
+	return clue
+}
+
+// keep adds a copy of the current swap to those found, in the one form that
+// makes repeats equal.
+func (f *swapFinder) keep() {
+	w := f.current
+	w.witnesses = slices.Clone(w.witnesses)
+	for k, side := range w.sides {
+		w.sides[k] = slices.Sorted(slices.Values(side))
+	}
+	if w.sides[0][0] > w.sides[1][0] {
+		w.sides[0], w.sides[1] = w.sides[1], w.sides[0]
+	}
+	f.found = append(f.found, w)
+}
+
+// roughChance treats the cells of a swap as independent, except that those on the
+// frontier, which numbers tie together, count as one.
+func (s *scenario) roughChance(w *swap) float64 {
+	chance, onFrontier := 1.0, 1.0
+	for _, i := range w.witnesses {
+		chance *= s.c.probability(i)
+	}
+	for k, side := range &w.sides {
+		for _, i := range side {
+			switch risk := s.c.probability(i); {
+			case s.c.groupOf(i) != nil:
+				onFrontier = min(onFrontier, risk, 1-risk)
+			case k == 0:
+				chance *= risk
+			default:
+				chance *= 1 - risk
+			}
 		}
 	}
-	return found
+	return chance * onFrontier
 }
