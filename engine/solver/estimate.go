@@ -2,39 +2,48 @@ package solver
 
 import "math"
 
-// maxSafeCells is how many living safe cells count as a sure way forward.
-const maxSafeCells = 6
-
 // estimate returns the share of a scenario's wins that being stuck is likely to
 // cost, without a search. It also returns the living safe cell to open next, or
 // 0 if there is none.
 //
-// The constants are a least-squares fit to what a search of one more move finds
-// on expert boards.
+// Each living safe cell about halves the chance of being stuck. But even many may
+// lead nowhere, unless one of them is likely to decide all its neighbours.
 func (s *scenario) estimate() (loss float64, next int) {
 	const (
-		base, perLowestRisk, perSecondRisk = 0.03, 0.6, 0.7
-		stuckAfterSafeCell                 = 0.48
+		base, perLowestRisk, perSecondRisk = 0.06, 0.45, 0.6
+		stuckAfterSafeCell, leadsNowhere   = 0.52, 0.15
 	)
-	stuck, living, fewest := 1.0, 0, math.MaxInt
+	stuck, undecisive, fewest := 1.0, 1.0, math.MaxInt
 	for _, i := range s.p.safe {
 		if s.isDead(i) {
 			continue
 		}
-		living++
-		if living == maxSafeCells {
-			return 0, i
-		}
 		stuck *= stuckAfterSafeCell
+		undecisive *= 1 - s.decisiveChance(i)
 		if _, interior := s.undecidedAround(i); interior < fewest {
 			next, fewest = i, interior
 		}
+	}
+	if next != 0 {
+		stuck += float64(leadsNowhere * undecisive)
 	}
 	lowest, second, ok := s.lowestRisks()
 	if !ok {
 		return 0, next
 	}
 	return stuck * (base + float64(perLowestRisk*lowest) + float64(perSecondRisk*second)), next
+}
+
+// decisiveChance estimates the chance that the undecided neighbours of cell i are
+// all safe or all mines, as if they were independent.
+func (s *scenario) decisiveChance(i int) float64 {
+	allSafe, allMines := 1.0, 1.0
+	for n := range s.p.neighbours(i, s.p.where(i, undecided)) {
+		risk := s.c.probability(n)
+		allSafe = float64(allSafe * (1 - risk))
+		allMines = float64(allMines * risk)
+	}
+	return allSafe + allMines
 }
 
 // lowestRisks returns the chances of a mine in the two safest living cells, each
@@ -61,13 +70,15 @@ func (s *scenario) lowestRisks() (lowest, second float64, ok bool) {
 	return lowest, second, ok
 }
 
-// doubt sums how uncertain the cells of the frontier are, from 0 for a decided
-// cell to 1 for an even chance.
-func (s *scenario) doubt() float64 {
-	sum := 0.0
+// progress rates what is known in a scenario. Of two lines of play that are
+// otherwise alike, the one that reaches more of the interior and leaves less of
+// the frontier in doubt wins more often. Only differences have a meaning.
+func (s *scenario) progress() float64 {
+	const perEvenChance, perInteriorCell = 0.0023, 0.002
+	doubt := 0.0 // 1 for each even chance, and less for any other
 	for k := range s.c.groups {
 		g := &s.c.groups[k]
-		sum += float64(4 * g.probability * (1 - g.probability) * float64(g.cells.len))
+		doubt += float64(4 * g.probability * (1 - g.probability) * float64(g.cells.len))
 	}
-	return sum
+	return -float64(perEvenChance*doubt) - float64(perInteriorCell*float64(s.c.interiorCells))
 }

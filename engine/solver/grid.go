@@ -65,6 +65,11 @@ func (g *grid) touches(i, j int) bool {
 	return d <= 1 || g.stride-1 <= d && d <= g.stride+1
 }
 
+func (g *grid) isCorner(i int) bool {
+	at := g.locate(i)
+	return (at.Row == 0 || at.Row == g.rows-1) && (at.Col == 0 || at.Col == g.cols-1)
+}
+
 // directions is a set of a cell's neighbours, one bit each:
 //
 //	0 1 2

@@ -20,10 +20,6 @@ const (
 
 	// unlikely is the share of a cell's numbers that a search may leave untried.
 	unlikely = 0.005
-
-	// perCellInDoubt is what an even chance on the frontier costs. Of two lines
-	// that are otherwise alike, the one that leaves less in doubt wins more often.
-	perCellInDoubt = 0.002
 )
 
 // lookAheadSteps returns the budget of a look-ahead. It grows with the board, as
@@ -45,7 +41,7 @@ func lookAhead(root *scenario, guesses []guess, rounds []round, b *budget) (int,
 		if len(guesses) == 1 || decided < r.minDecided {
 			break
 		}
-		s := search{root: root, budget: b, minStake: r.minStake}
+		s := search{root: root, rootProgress: root.progress(), budget: b, minStake: r.minStake}
 		if err := s.rate(guesses); err != nil {
 			return guesses[0].cell, err
 		}
@@ -85,11 +81,13 @@ func (r round) shortlist(guesses []guess) []guess {
 
 // A search rates guesses by expectimax: it averages over the numbers that a cell
 // can show, and takes the best move after each. A value is the chance of getting
-// back to safe play, so it is near 1 where many cells are safe.
+// back to safe play, adjusted a little for the progress made since the root. So it
+// is near 1 where many cells are safe.
 type search struct {
-	root     *scenario
-	budget   *budget
-	minStake float64
+	root         *scenario
+	rootProgress float64
+	budget       *budget
+	minStake     float64
 }
 
 // rate replaces the ratings of guesses, and sorts them. After an error, those
@@ -112,7 +110,6 @@ func (s *search) rate(guesses []guess) error {
 type line struct {
 	depth  int
 	chance float64
-	doubt  float64 // how much it has added to the doubt on the frontier
 }
 
 // valueOfOpening returns the value of opening the hidden cell i, with its risk.
@@ -120,7 +117,7 @@ type line struct {
 func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (float64, error) {
 	fewest := from.p.where(i, mined).count()
 	most := fewest + from.p.where(i, undecided).count()
-	safety, doubt := from.safety(i), from.doubt()
+	safety := from.safety(i)
 	sum, seen := 0.0, 0.0
 	for number := fewest; number <= most && seen < safety*(1-unlikely); number++ {
 		if sum+safety-seen <= toBeat {
@@ -135,7 +132,7 @@ func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (
 		if chance == 0 {
 			continue
 		}
-		longer := line{depth: l.depth + 1, chance: l.chance * chance, doubt: l.doubt + next.doubt() - doubt}
+		longer := line{depth: l.depth + 1, chance: l.chance * chance}
 		value, err := s.value(next, longer)
 		if err != nil {
 			return 0, err
@@ -152,8 +149,9 @@ func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (
 // value returns the value of a scenario with the best move made in it.
 func (s *search) value(at *scenario, l line) (float64, error) {
 	loss, safeCell := at.estimate()
+	estimated := 1 - loss + at.progress() - s.rootProgress
 	if l.chance*loss < s.minStake || l.depth == maxDepth {
-		return 1 - loss - float64(perCellInDoubt*l.doubt), nil
+		return estimated, nil
 	}
 	if safeCell != 0 {
 		return s.valueOfOpening(at, safeCell, l, 0)
@@ -164,7 +162,7 @@ func (s *search) value(at *scenario, l line) (float64, error) {
 	}
 	guesses := at.withoutDead(at.candidates(), laterGuesses)
 	if len(guesses) == 0 {
-		return 1 - loss, nil
+		return estimated, nil
 	}
 	l.chance *= laterGuessWeight
 	best := 0.0

@@ -29,8 +29,8 @@ func ladder() []variant {
 	rungs = append(rungs, variant{name: "fifty-fifties", strategy: s})
 	s.rounds = defaultStrategy.rounds[:2]
 	rungs = append(rungs, variant{name: "deep", strategy: s})
-	s.perMineAround = defaultStrategy.perMineAround
-	rungs = append(rungs, variant{name: "mines-around", strategy: s})
+	s.interiorSurcharge = defaultStrategy.interiorSurcharge
+	rungs = append(rungs, variant{name: "interior-surcharge", strategy: s})
 	return append(rungs, variant{name: "deeper", strategy: defaultStrategy})
 }
 

@@ -14,17 +14,18 @@ type strategy struct {
 	// minFiftyFifty is the lowest estimated chance at which a possible 50/50 is
 	// counted.
 	minFiftyFifty float64
-	// perMineAround is the credit for each known mine beside a guess. Mines leave
-	// fewer numbers that could decide a cell, so it is likelier to be guessed anyway.
-	perMineAround float64
+	// interiorSurcharge is the share added to the risk of an interior cell, which
+	// the look-ahead overrates. A corner is spared it, being the likeliest place to
+	// need a guess anyway.
+	interiorSurcharge float64
 	// rounds are the ever deeper passes of the look-ahead.
 	rounds []round
 }
 
 var defaultStrategy = strategy{
-	endgameLayouts: 1000,
-	minFiftyFifty:  0.002,
-	perMineAround:  0.0025,
+	endgameLayouts:    1000,
+	minFiftyFifty:     0.002,
+	interiorSurcharge: 0.035,
 	rounds: []round{
 		{guesses: 16, margin: 0.1, minStake: 1},
 		{guesses: 6, margin: 0.045, minStake: 0.005},
@@ -74,7 +75,9 @@ func (s strategy) choose(ctx context.Context, p *position, c *counter) (int, err
 	}
 	for k := range guesses {
 		g := &guesses[k]
-		g.credit *= 1 + float64(s.perMineAround*float64(p.where(g.cell, mined).count()))
+		if c.groupOf(g.cell) == nil && !p.isCorner(g.cell) {
+			g.credit *= 1 - float64(s.interiorSurcharge*(1-g.safety))
+		}
 		g.rating *= g.credit
 	}
 	sortByRating(guesses)
