@@ -8,7 +8,7 @@ import (
 const (
 	// maxInteriorCandidates keeps the interior, whose cells are all equally safe,
 	// from crowding out the frontier.
-	maxInteriorCandidates = 8
+	maxInteriorCandidates = 18
 
 	stepsPerCandidate = 4
 )
@@ -28,11 +28,11 @@ func sortByRating(guesses []guess) {
 	slices.SortStableFunc(guesses, func(x, y guess) int { return cmp.Compare(y.rating, x.rating) })
 }
 
-// candidates returns the cells of the frontier and the best of the interior,
+// candidates returns the cells of the frontier and the best n of the interior,
 // best first by a rating that needs no count.
-func (s *scenario) candidates() []guess {
-	guesses := make([]guess, 0, s.c.cells+maxInteriorCandidates+1)
-	interior := make([]guess, 0, maxInteriorCandidates+1) // the best so far, in order
+func (s *scenario) candidates(n int) []guess {
+	guesses := make([]guess, 0, s.c.cells+n)
+	interior := make([]guess, 0, n) // the best so far, in order
 	for i := range s.p.all() {
 		if s.p.cells[i].fact != undecided {
 			continue
@@ -46,8 +46,8 @@ func (s *scenario) candidates() []guess {
 		for at > 0 && interior[at-1].rating < g.rating {
 			at--
 		}
-		if at < maxInteriorCandidates {
-			interior = slices.Insert(interior[:min(len(interior), maxInteriorCandidates-1)], at, g)
+		if at < n {
+			interior = slices.Insert(interior[:min(len(interior), n-1)], at, g)
 		}
 	}
 	guesses = append(guesses, interior...)
@@ -59,7 +59,7 @@ func (s *scenario) candidates() []guess {
 // most where it brings in the fewest new cells: in a corner, or beside the
 // frontier.
 func (s *scenario) guess(i int) guess {
-	const perFrontierCell, perInteriorCell = 0.0005, 0.0045
+	const perFrontierCell, perInteriorCell = 0.002, 0.006
 	frontier, interior := s.undecidedAround(i)
 	penalty := float64(perFrontierCell*float64(frontier)) + float64(perInteriorCell*float64(interior))
 	safety := 1 - s.c.probability(i)

@@ -9,7 +9,7 @@ import (
 // The largest endgame that is searched, and the budget for it.
 const (
 	maxEndgameCells = 64
-	endgameSteps    = 4_000_000
+	endgameSteps    = 10_000_000
 )
 
 // A cellSet is a set of an endgame's cells, one bit each.

@@ -11,12 +11,12 @@ const (
 	minCounts = 10
 
 	// maxDepth is the most cells that one line of play opens.
-	maxDepth = 6
+	maxDepth = 8
 
 	// laterGuesses is how many guesses are tried where a line of play is stuck.
 	// Only one would be played, so each is followed as if it were less likely.
-	laterGuesses     = 3
-	laterGuessWeight = 0.25
+	laterGuesses     = 2
+	laterGuessWeight = 0.5
 
 	// unlikely is the share of a cell's numbers that a search may leave untried.
 	unlikely = 0.005
@@ -160,7 +160,7 @@ func (s *search) value(at *scenario, l line) (float64, error) {
 	if err := s.budget.spend(stepsPerCandidate * at.p.undecided); err != nil {
 		return 0, err
 	}
-	guesses := at.withoutDead(at.candidates(), laterGuesses)
+	guesses := at.withoutDead(at.candidates(laterGuesses), laterGuesses)
 	if len(guesses) == 0 {
 		return estimated, nil
 	}

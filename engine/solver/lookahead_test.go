@@ -78,7 +78,7 @@ func TestSureFiftyFiftyIsBestPlayedFirst(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		free, err := key.weighFiftyFifties(key.candidates(), swaps, key.budget)
+		free, err := key.weighFiftyFifties(key.candidates(maxInteriorCandidates), swaps, key.budget)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -27,7 +27,7 @@ func ladder() []variant {
 	rungs = append(rungs, variant{name: "one-move", strategy: s})
 	s.minFiftyFifty = defaultStrategy.minFiftyFifty
 	rungs = append(rungs, variant{name: "fifty-fifties", strategy: s})
-	s.rounds = defaultStrategy.rounds[:2]
+	s.rounds = defaultStrategy.rounds[:3]
 	rungs = append(rungs, variant{name: "deep", strategy: s})
 	s.interiorSurcharge = defaultStrategy.interiorSurcharge
 	rungs = append(rungs, variant{name: "interior-surcharge", strategy: s})

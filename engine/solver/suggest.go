@@ -23,13 +23,14 @@ type strategy struct {
 }
 
 var defaultStrategy = strategy{
-	endgameLayouts:    1000,
+	endgameLayouts:    1500,
 	minFiftyFifty:     0.002,
 	interiorSurcharge: 0.035,
 	rounds: []round{
-		{guesses: 16, margin: 0.1, minStake: 1},
-		{guesses: 6, margin: 0.045, minStake: 0.005},
-		{guesses: 3, margin: 0.008, minStake: 0.0015, minDecided: 0.08},
+		{guesses: 32, margin: 0.3, minStake: 1},
+		{guesses: 8, margin: 0.075, minStake: 0.011},
+		{guesses: 4, margin: 0.022, minStake: 0.0036},
+		{guesses: 3, margin: 0.007, minStake: 0.0012, minDecided: 0.08},
 	},
 }
 
@@ -56,7 +57,7 @@ func (s strategy) choose(ctx context.Context, p *position, c *counter) (int, err
 		}
 	}
 	root := &scenario{p: p, c: c}
-	guesses := root.candidates()
+	guesses := root.candidates(maxInteriorCandidates)
 	steps := lookAheadSteps(&p.grid)
 	if c.steps > steps/minCounts {
 		return guesses[0].cell, nil

@@ -27,7 +27,7 @@ func TestFiftyFiftyAlongAWallIsFree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	free, err := game.weighFiftyFifties(game.candidates(), swaps, b)
+	free, err := game.weighFiftyFifties(game.candidates(maxInteriorCandidates), swaps, b)
 	if err != nil {
 		t.Fatal(err)
 	}
