@@ -17,8 +17,8 @@ const (
 type guess struct {
 	cell   int
 	safety float64
-	// credit is a factor of about 1 that makes up for the part of the risk that
-	// would have been run later anyway.
+	// credit is a factor of about 1 for what the look-ahead cannot see: chiefly the
+	// part of the risk that would have been run later anyway.
 	credit float64
 	// rating orders guesses, best first. Each stage of a search replaces it.
 	rating float64

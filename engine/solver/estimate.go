@@ -18,7 +18,7 @@ func (s *scenario) estimate() (loss float64, next int) {
 		if s.isDead(i) {
 			continue
 		}
-		stuck *= stuckAfterSafeCell
+		stuck = float64(stuck * stuckAfterSafeCell)
 		undecisive *= 1 - s.decisiveChance(i)
 		if _, interior := s.undecidedAround(i); interior < fewest {
 			next, fewest = i, interior
@@ -31,7 +31,7 @@ func (s *scenario) estimate() (loss float64, next int) {
 	if !ok {
 		return 0, next
 	}
-	return stuck * (base + float64(perLowestRisk*lowest) + float64(perSecondRisk*second)), next
+	return float64(stuck * (base + float64(perLowestRisk*lowest) + float64(perSecondRisk*second))), next
 }
 
 // decisiveChance estimates the chance that the undecided neighbours of cell i are
@@ -70,15 +70,19 @@ func (s *scenario) lowestRisks() (lowest, second float64, ok bool) {
 	return lowest, second, ok
 }
 
-// progress rates what is known in a scenario. Of two lines of play that are
-// otherwise alike, the one that reaches more of the interior and leaves less of
-// the frontier in doubt wins more often. Only differences have a meaning.
-func (s *scenario) progress() float64 {
-	const perEvenChance, perInteriorCell = 0.0023, 0.002
-	doubt := 0.0 // 1 for each even chance, and less for any other
+// reach counts the cells that opening cell i takes out of the interior.
+func (s *scenario) reach(i int) int {
+	_, interior := s.undecidedAround(i)
+	return interior + oneIf(s.p.cells[i].fact == undecided && s.c.groupOf(i) == nil)
+}
+
+// doubt sums how uncertain the cells of the frontier are, from 0 for a decided
+// cell to 1 for an even chance.
+func (s *scenario) doubt() float64 {
+	sum := 0.0
 	for k := range s.c.groups {
 		g := &s.c.groups[k]
-		doubt += float64(4 * g.probability * (1 - g.probability) * float64(g.cells.len))
+		sum += float64(4 * g.probability * (1 - g.probability) * float64(g.cells.len))
 	}
-	return -float64(perEvenChance*doubt) - float64(perInteriorCell*float64(s.c.interiorCells))
+	return sum
 }

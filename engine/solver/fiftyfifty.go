@@ -24,6 +24,10 @@ func (s *scenario) weighFiftyFifties(guesses []guess, swaps []swap, b *budget) (
 	// credited with only the likeliest of those that it is part of.
 	credited := make([]float64, len(guesses))
 	for _, w := range swaps {
+		// The count spends nothing if deduction alone refutes the swap.
+		if err := b.spend(len(s.p.cells) / 16); err != nil {
+			return nil, err
+		}
 		fork := s.supposeFiftyFifty(&w)
 		lost, err := s.chanceOf(fork, b)
 		if err != nil {

@@ -20,6 +20,10 @@ const (
 
 	// unlikely is the share of a cell's numbers that a search may leave untried.
 	unlikely = 0.005
+
+	// Of two lines that are otherwise alike, the one that reaches more cells of the
+	// interior and leaves fewer in doubt wins more often.
+	perCellReached, perCellInDoubt = 0.002, 0.0023
 )
 
 // lookAheadSteps returns the budget of a look-ahead. It grows with the board, as
@@ -41,7 +45,7 @@ func lookAhead(root *scenario, guesses []guess, rounds []round, b *budget) (int,
 		if len(guesses) == 1 || decided < r.minDecided {
 			break
 		}
-		s := search{root: root, rootProgress: root.progress(), budget: b, minStake: r.minStake}
+		s := search{root: root, budget: b, minStake: r.minStake}
 		if err := s.rate(guesses); err != nil {
 			return guesses[0].cell, err
 		}
@@ -84,10 +88,9 @@ func (r round) shortlist(guesses []guess) []guess {
 // back to safe play, adjusted a little for the progress made since the root. So it
 // is near 1 where many cells are safe.
 type search struct {
-	root         *scenario
-	rootProgress float64
-	budget       *budget
-	minStake     float64
+	root     *scenario
+	budget   *budget
+	minStake float64
 }
 
 // rate replaces the ratings of guesses, and sorts them. After an error, those
@@ -108,16 +111,20 @@ func (s *search) rate(guesses []guess) error {
 
 // A line is the play that has led from the root to a scenario.
 type line struct {
-	depth  int
-	chance float64
+	depth   int
+	chance  float64
+	reached int     // cells that it has taken out of the interior
+	doubt   float64 // how much it has added to the doubt on the frontier
 }
 
 // valueOfOpening returns the value of opening the hidden cell i, with its risk.
-// It gives up, and returns 0, once the value is out of reach of toBeat.
+// It gives up, and returns 0, once it would not exceed toBeat even if all the numbers
+// left were worth 1, which few are.
 func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (float64, error) {
 	fewest := from.p.where(i, mined).count()
 	most := fewest + from.p.where(i, undecided).count()
-	safety := from.safety(i)
+	safety, doubt := from.safety(i), from.doubt()
+	reached := l.reached + from.reach(i)
 	sum, seen := 0.0, 0.0
 	for number := fewest; number <= most && seen < safety*(1-unlikely); number++ {
 		if sum+safety-seen <= toBeat {
@@ -132,7 +139,7 @@ func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (
 		if chance == 0 {
 			continue
 		}
-		longer := line{depth: l.depth + 1, chance: l.chance * chance}
+		longer := line{depth: l.depth + 1, chance: l.chance * chance, reached: reached, doubt: l.doubt + next.doubt() - doubt}
 		value, err := s.value(next, longer)
 		if err != nil {
 			return 0, err
@@ -149,7 +156,7 @@ func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (
 // value returns the value of a scenario with the best move made in it.
 func (s *search) value(at *scenario, l line) (float64, error) {
 	loss, safeCell := at.estimate()
-	estimated := 1 - loss + at.progress() - s.rootProgress
+	estimated := 1 - loss + float64(perCellReached*float64(l.reached)) - float64(perCellInDoubt*l.doubt)
 	if l.chance*loss < s.minStake || l.depth == maxDepth {
 		return estimated, nil
 	}
@@ -160,7 +167,8 @@ func (s *search) value(at *scenario, l line) (float64, error) {
 	if err := s.budget.spend(stepsPerCandidate * at.p.undecided); err != nil {
 		return 0, err
 	}
-	guesses := at.withoutDead(at.candidates(laterGuesses), laterGuesses)
+	candidates := at.candidates(2 * laterGuesses) // some may be dead
+	guesses := at.withoutDead(candidates, laterGuesses)
 	if len(guesses) == 0 {
 		return estimated, nil
 	}

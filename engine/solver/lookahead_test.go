@@ -39,6 +39,18 @@ func answerKeys(t *testing.T) []answerKey {
 	return keys
 }
 
+// counted returns the scenario of a board on which each X is a known mine.
+func counted(t *testing.T, board []string, mines int) *scenario {
+	t.Helper()
+	p, err := parse(board, mines, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	game := trial{tb: t, scenario: scenario{p: p, c: new(counter)}}
+	game.count()
+	return &game.scenario
+}
+
 // regret returns the share of the layouts that guessing cell i gives away.
 func (key answerKey) regret(i int) float64 {
 	all := slices.Clone(key.layouts)
@@ -110,5 +122,20 @@ func TestLookAheadGivesAwayLessThanTheSafestCell(t *testing.T) {
 	}
 	if after >= before/2 {
 		t.Errorf("the safest cells give away %v games and the look-ahead %v, want under half of that", before, after)
+	}
+}
+
+// The only mine is beside the 1, which proves 400 cells of the interior safe. They
+// must not make a guess look better than its safety.
+func TestInteriorThatTheTotalDecidesIsNotReached(t *testing.T) {
+	board := []string{"1" + strings.Repeat("E", 201), strings.Repeat("E", 202)}
+	game := counted(t, board, 1)
+	s := search{root: game, budget: newBudget(t.Context(), math.MaxInt)}
+	guesses := game.candidates(1)
+	if err := s.rate(guesses); err != nil {
+		t.Fatal(err)
+	}
+	if best := guesses[0]; best.rating > best.safety+0.01 {
+		t.Errorf("%v is rated %v, want about %v at most", game.p.locate(best.cell), best.rating, best.safety)
 	}
 }

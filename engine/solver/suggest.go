@@ -14,9 +14,9 @@ type strategy struct {
 	// minFiftyFifty is the lowest estimated chance at which a possible 50/50 is
 	// counted.
 	minFiftyFifty float64
-	// interiorSurcharge is the share added to the risk of an interior cell, which
-	// the look-ahead overrates. A corner is spared it, being the likeliest place to
-	// need a guess anyway.
+	// interiorSurcharge times its risk is taken from the credit of an interior cell,
+	// which the look-ahead overrates. A corner is spared it, being the likeliest place
+	// to need a guess anyway.
 	interiorSurcharge float64
 	// rounds are the ever deeper passes of the look-ahead.
 	rounds []round

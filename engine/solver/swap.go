@@ -44,7 +44,7 @@ func compareCells(x, y swap) int {
 func (s *scenario) likelySwaps(minChance float64, b *budget) ([]swap, error) {
 	f := swapFinder{scenario: s, budget: b, minChance: minChance, excess: make([]int8, len(s.p.cells))}
 	err := f.findAll()
-	slices.SortFunc(f.found, compareCells)
+	slices.SortStableFunc(f.found, compareCells)
 	swaps := slices.CompactFunc(f.found, func(x, y swap) bool { return compareCells(x, y) == 0 })
 	slices.SortStableFunc(swaps, func(x, y swap) int { return cmp.Compare(y.roughChance, x.roughChance) })
 	return swaps, err
@@ -73,14 +73,14 @@ func (f *swapFinder) findAll() error {
 		{0, right, 3 * right, 4 * right},
 		{0, down, 3 * down, 4 * down},
 	}
-	exposed := f.exposedCells()
+	border := f.borderCells()
 	for origin := range f.p.all() {
 		if f.p.cells[origin].fact != undecided {
 			continue
 		}
-		isExposed := func(offset int) bool { return origin+offset < len(exposed) && exposed[origin+offset] }
+		isOnBorder := func(offset int) bool { return origin+offset < len(border) && border[origin+offset] }
 		for _, shape := range shapes {
-			if !slices.ContainsFunc(shape, isExposed) {
+			if !slices.ContainsFunc(shape, isOnBorder) {
 				continue
 			}
 			if err := f.lay(shape, origin, 0); err != nil {
@@ -91,20 +91,20 @@ func (f *swapFinder) findAll() error {
 	return nil
 }
 
-// exposedCells marks the cells that touch anything but the interior. A shape with
+// borderCells marks the cells that touch anything but the interior. A shape with
 // none of those has too many witnesses to matter.
-func (f *swapFinder) exposedCells() []bool {
-	exposed := make([]bool, len(f.p.cells))
+func (f *swapFinder) borderCells() []bool {
+	border := make([]bool, len(f.p.cells))
 	for i := range f.p.all() {
 		_, interior := f.undecidedAround(i)
-		exposed[i] = interior < len(f.p.around)
+		border[i] = interior < len(f.p.around)
 	}
-	return exposed
+	return border
 }
 
 // lay adds the cells of a shape at origin, from the given side on, and grows the
 // result. It leaves the current swap as it was. It stops at the first cell that is
-// not undecided, so it never looks beyond the frame: no shape has a wider gap.
+// not undecided. Each cell is within margin of the last, so none is out of range.
 func (f *swapFinder) lay(shape []int, origin, side int) error {
 	if len(shape) == 0 {
 		return f.grow()

@@ -16,12 +16,7 @@ func TestFiftyFiftyAlongAWallIsFree(t *testing.T) {
 	for _, wall := range "X211112X" {
 		board = append(board, string(wall)+strings.Repeat("E", 20))
 	}
-	p, err := parse(board, 30, true)
-	if err != nil {
-		t.Fatal(err)
-	}
-	game := &trial{tb: t, scenario: scenario{p: p, c: new(counter)}}
-	game.count()
+	game := counted(t, board, 30)
 	b := newBudget(t.Context(), math.MaxInt)
 	swaps, err := game.likelySwaps(defaultStrategy.minFiftyFifty, b)
 	if err != nil {
@@ -34,7 +29,7 @@ func TestFiftyFiftyAlongAWallIsFree(t *testing.T) {
 
 	for _, row := range []int{0, 1, 3, 4, 6, 7} {
 		want := engine.Cell{Row: row, Col: 1}
-		if !slices.ContainsFunc(free, func(g guess) bool { return p.locate(g.cell) == want }) {
+		if !slices.ContainsFunc(free, func(g guess) bool { return game.p.locate(g.cell) == want }) {
 			t.Errorf("%v is not free", want)
 		}
 	}
