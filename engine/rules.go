@@ -25,6 +25,12 @@ type Rules struct {
 	// KeepMinesHidden makes a loss or a resignation show exploded mines and nothing
 	// else, for races in which others still play the same board.
 	KeepMinesHidden bool
+	// ForgiveForcedGuesses makes a guess succeed if no cell is proved safe.
+	// It needs the solver, so only solver.Play applies it.
+	ForgiveForcedGuesses bool
+	// PunishNeedlessGuesses makes a guess fail if some cell is proved safe.
+	// It needs the solver, so only solver.Play applies it.
+	PunishNeedlessGuesses bool
 }
 
 // Validate returns a [*FieldError] if a rule is out of its range.
