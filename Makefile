@@ -5,7 +5,7 @@ GRPCURL       := github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.4
 APIDIFF       := go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261113113407-e3970619a1a4
 
 # The latest release. Programs that were written against it must keep working.
-RELEASED := 1abf1f5
+RELEASED := 52c02f3
 
 GOBIN    := $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
 BENCH    ?= .
