@@ -522,7 +522,7 @@ func (ErrorReason) EnumDescriptor() ([]byte, []int) {
 	return file_minesweeper_proto_rawDescGZIP(), []int{6}
 }
 
-// Set spec or layout, not both.
+// Set at most one of spec, layout and fork.
 type NewGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How to deal a random board.
@@ -540,9 +540,11 @@ type NewGameRequest struct {
 	// the game exists, the same request returns the same game. Optional; 16 to 256
 	// bytes.
 	OwnerSecret string `protobuf:"bytes,5,opt,name=owner_secret,json=ownerSecret,proto3" json:"owner_secret,omitempty"`
-	// The game's life after its last move, if that should be shorter than the
-	// server's. At least one second.
-	Retention     *durationpb.Duration `protobuf:"bytes,6,opt,name=retention,proto3" json:"retention,omitempty"`
+	// The game's life after its last move, or after the deadline of a running clock,
+	// if that should be shorter than the server's. At least one second.
+	Retention *durationpb.Duration `protobuf:"bytes,6,opt,name=retention,proto3" json:"retention,omitempty"`
+	// Goes on from a position of another game: to undo, or to try again.
+	Fork          *Fork `protobuf:"bytes,7,opt,name=fork,proto3" json:"fork,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -619,6 +621,71 @@ func (x *NewGameRequest) GetRetention() *durationpb.Duration {
 	return nil
 }
 
+func (x *NewGameRequest) GetFork() *Fork {
+	if x != nil {
+		return x.Fork
+	}
+	return nil
+}
+
+// A position to start from. The new game has the other's latest mines, and the
+// open cells, marks and exploded mines of that version. It has the other's rules,
+// unless the request sets its own. The other game does not change.
+type Fork struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An owner_id; or any ID of a finished game that shows its mines. The game must
+	// have been dealt.
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// A version at which the game had not ended. If unset, the last such version.
+	Version       *int32 `protobuf:"varint,2,opt,name=version,proto3,oneof" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Fork) Reset() {
+	*x = Fork{}
+	mi := &file_minesweeper_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Fork) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Fork) ProtoMessage() {}
+
+func (x *Fork) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Fork.ProtoReflect.Descriptor instead.
+func (*Fork) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Fork) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *Fork) GetVersion() int32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
 // A game, and the keys to it.
 type NewGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -637,7 +704,7 @@ type NewGameResponse struct {
 
 func (x *NewGameResponse) Reset() {
 	*x = NewGameResponse{}
-	mi := &file_minesweeper_proto_msgTypes[1]
+	mi := &file_minesweeper_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -649,7 +716,7 @@ func (x *NewGameResponse) String() string {
 func (*NewGameResponse) ProtoMessage() {}
 
 func (x *NewGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[1]
+	mi := &file_minesweeper_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -662,7 +729,7 @@ func (x *NewGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NewGameResponse.ProtoReflect.Descriptor instead.
 func (*NewGameResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{1}
+	return file_minesweeper_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *NewGameResponse) GetGameId() string {
@@ -716,7 +783,7 @@ type RevealRequest struct {
 
 func (x *RevealRequest) Reset() {
 	*x = RevealRequest{}
-	mi := &file_minesweeper_proto_msgTypes[2]
+	mi := &file_minesweeper_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -728,7 +795,7 @@ func (x *RevealRequest) String() string {
 func (*RevealRequest) ProtoMessage() {}
 
 func (x *RevealRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[2]
+	mi := &file_minesweeper_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -741,7 +808,7 @@ func (x *RevealRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevealRequest.ProtoReflect.Descriptor instead.
 func (*RevealRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{2}
+	return file_minesweeper_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *RevealRequest) GetGameId() string {
@@ -808,7 +875,7 @@ type RevealResponse struct {
 
 func (x *RevealResponse) Reset() {
 	*x = RevealResponse{}
-	mi := &file_minesweeper_proto_msgTypes[3]
+	mi := &file_minesweeper_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -820,7 +887,7 @@ func (x *RevealResponse) String() string {
 func (*RevealResponse) ProtoMessage() {}
 
 func (x *RevealResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[3]
+	mi := &file_minesweeper_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -833,7 +900,7 @@ func (x *RevealResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevealResponse.ProtoReflect.Descriptor instead.
 func (*RevealResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{3}
+	return file_minesweeper_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *RevealResponse) GetUpdate() *Update {
@@ -871,7 +938,7 @@ type WatchRequest struct {
 
 func (x *WatchRequest) Reset() {
 	*x = WatchRequest{}
-	mi := &file_minesweeper_proto_msgTypes[4]
+	mi := &file_minesweeper_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -883,7 +950,7 @@ func (x *WatchRequest) String() string {
 func (*WatchRequest) ProtoMessage() {}
 
 func (x *WatchRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[4]
+	mi := &file_minesweeper_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -896,7 +963,7 @@ func (x *WatchRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchRequest.ProtoReflect.Descriptor instead.
 func (*WatchRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{4}
+	return file_minesweeper_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *WatchRequest) GetGameId() string {
@@ -930,7 +997,7 @@ type WatchResponse struct {
 
 func (x *WatchResponse) Reset() {
 	*x = WatchResponse{}
-	mi := &file_minesweeper_proto_msgTypes[5]
+	mi := &file_minesweeper_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -942,7 +1009,7 @@ func (x *WatchResponse) String() string {
 func (*WatchResponse) ProtoMessage() {}
 
 func (x *WatchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[5]
+	mi := &file_minesweeper_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -955,7 +1022,7 @@ func (x *WatchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchResponse.ProtoReflect.Descriptor instead.
 func (*WatchResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{5}
+	return file_minesweeper_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *WatchResponse) GetEvent() isWatchResponse_Event {
@@ -1041,7 +1108,7 @@ type PlayRequest struct {
 
 func (x *PlayRequest) Reset() {
 	*x = PlayRequest{}
-	mi := &file_minesweeper_proto_msgTypes[6]
+	mi := &file_minesweeper_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1053,7 +1120,7 @@ func (x *PlayRequest) String() string {
 func (*PlayRequest) ProtoMessage() {}
 
 func (x *PlayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[6]
+	mi := &file_minesweeper_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1066,7 +1133,7 @@ func (x *PlayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayRequest.ProtoReflect.Descriptor instead.
 func (*PlayRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{6}
+	return file_minesweeper_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *PlayRequest) GetGameId() string {
@@ -1126,7 +1193,7 @@ type PlayResponse struct {
 
 func (x *PlayResponse) Reset() {
 	*x = PlayResponse{}
-	mi := &file_minesweeper_proto_msgTypes[7]
+	mi := &file_minesweeper_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1138,7 +1205,7 @@ func (x *PlayResponse) String() string {
 func (*PlayResponse) ProtoMessage() {}
 
 func (x *PlayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[7]
+	mi := &file_minesweeper_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1151,7 +1218,7 @@ func (x *PlayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResponse.ProtoReflect.Descriptor instead.
 func (*PlayResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{7}
+	return file_minesweeper_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *PlayResponse) GetUpdate() *Update {
@@ -1175,18 +1242,20 @@ func (x *PlayResponse) GetGame() *Game {
 	return nil
 }
 
-// Which game to read.
+// Which game to read. Set one of the two.
 type GetGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A game_id or a watch_id.
-	GameId        string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	GameId string `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// Finds the game that NewGame made with this secret, without making one.
+	OwnerSecret   string `protobuf:"bytes,2,opt,name=owner_secret,json=ownerSecret,proto3" json:"owner_secret,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetGameRequest) Reset() {
 	*x = GetGameRequest{}
-	mi := &file_minesweeper_proto_msgTypes[8]
+	mi := &file_minesweeper_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1198,7 +1267,7 @@ func (x *GetGameRequest) String() string {
 func (*GetGameRequest) ProtoMessage() {}
 
 func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[8]
+	mi := &file_minesweeper_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1211,12 +1280,19 @@ func (x *GetGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameRequest.ProtoReflect.Descriptor instead.
 func (*GetGameRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{8}
+	return file_minesweeper_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetGameRequest) GetGameId() string {
 	if x != nil {
 		return x.GameId
+	}
+	return ""
+}
+
+func (x *GetGameRequest) GetOwnerSecret() string {
+	if x != nil {
+		return x.OwnerSecret
 	}
 	return ""
 }
@@ -1232,7 +1308,7 @@ type GetGameResponse struct {
 
 func (x *GetGameResponse) Reset() {
 	*x = GetGameResponse{}
-	mi := &file_minesweeper_proto_msgTypes[9]
+	mi := &file_minesweeper_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1244,7 +1320,7 @@ func (x *GetGameResponse) String() string {
 func (*GetGameResponse) ProtoMessage() {}
 
 func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[9]
+	mi := &file_minesweeper_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1257,7 +1333,7 @@ func (x *GetGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetGameResponse.ProtoReflect.Descriptor instead.
 func (*GetGameResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{9}
+	return file_minesweeper_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetGameResponse) GetGame() *Game {
@@ -1278,7 +1354,7 @@ type DeleteGameRequest struct {
 
 func (x *DeleteGameRequest) Reset() {
 	*x = DeleteGameRequest{}
-	mi := &file_minesweeper_proto_msgTypes[10]
+	mi := &file_minesweeper_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1290,7 +1366,7 @@ func (x *DeleteGameRequest) String() string {
 func (*DeleteGameRequest) ProtoMessage() {}
 
 func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[10]
+	mi := &file_minesweeper_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1303,7 +1379,7 @@ func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameRequest.ProtoReflect.Descriptor instead.
 func (*DeleteGameRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{10}
+	return file_minesweeper_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *DeleteGameRequest) GetOwnerId() string {
@@ -1322,7 +1398,7 @@ type DeleteGameResponse struct {
 
 func (x *DeleteGameResponse) Reset() {
 	*x = DeleteGameResponse{}
-	mi := &file_minesweeper_proto_msgTypes[11]
+	mi := &file_minesweeper_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1334,7 +1410,7 @@ func (x *DeleteGameResponse) String() string {
 func (*DeleteGameResponse) ProtoMessage() {}
 
 func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[11]
+	mi := &file_minesweeper_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1347,7 +1423,7 @@ func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameResponse.ProtoReflect.Descriptor instead.
 func (*DeleteGameResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{11}
+	return file_minesweeper_proto_rawDescGZIP(), []int{12}
 }
 
 // Which board to deal.
@@ -1362,7 +1438,7 @@ type GenerateBoardRequest struct {
 
 func (x *GenerateBoardRequest) Reset() {
 	*x = GenerateBoardRequest{}
-	mi := &file_minesweeper_proto_msgTypes[12]
+	mi := &file_minesweeper_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1374,7 +1450,7 @@ func (x *GenerateBoardRequest) String() string {
 func (*GenerateBoardRequest) ProtoMessage() {}
 
 func (x *GenerateBoardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[12]
+	mi := &file_minesweeper_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1387,7 +1463,7 @@ func (x *GenerateBoardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateBoardRequest.ProtoReflect.Descriptor instead.
 func (*GenerateBoardRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{12}
+	return file_minesweeper_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GenerateBoardRequest) GetSpec() *BoardSpec {
@@ -1416,7 +1492,7 @@ type GenerateBoardResponse struct {
 
 func (x *GenerateBoardResponse) Reset() {
 	*x = GenerateBoardResponse{}
-	mi := &file_minesweeper_proto_msgTypes[13]
+	mi := &file_minesweeper_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1428,7 +1504,7 @@ func (x *GenerateBoardResponse) String() string {
 func (*GenerateBoardResponse) ProtoMessage() {}
 
 func (x *GenerateBoardResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[13]
+	mi := &file_minesweeper_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1441,7 +1517,7 @@ func (x *GenerateBoardResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GenerateBoardResponse.ProtoReflect.Descriptor instead.
 func (*GenerateBoardResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{13}
+	return file_minesweeper_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GenerateBoardResponse) GetSolution() []string {
@@ -1482,11 +1558,14 @@ func (x *GenerateBoardResponse) GetLayout() []string {
 // A position, such as Game.board and Game.mines.
 type AnalyzeRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Every cell but B and 1-8 counts as hidden; flags too, since one may be wrong.
+	// B and 1-8 are open, and X is a known mine. Every other cell counts as hidden;
+	// flags too, since one may be wrong.
 	Board []string `protobuf:"bytes,1,rep,name=board,proto3" json:"board,omitempty"`
 	// Required: all the mines on the board, flagged or not.
 	Mines *int32 `protobuf:"varint,2,opt,name=mines,proto3,oneof" json:"mines,omitempty"`
-	// Counts each X as a known mine, as a game with lives needs.
+	// Has no effect: an X always counts as a mine.
+	//
+	// Deprecated: Marked as deprecated in minesweeper.proto.
 	ExplodedAreMines bool `protobuf:"varint,3,opt,name=exploded_are_mines,json=explodedAreMines,proto3" json:"exploded_are_mines,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
@@ -1494,7 +1573,7 @@ type AnalyzeRequest struct {
 
 func (x *AnalyzeRequest) Reset() {
 	*x = AnalyzeRequest{}
-	mi := &file_minesweeper_proto_msgTypes[14]
+	mi := &file_minesweeper_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1506,7 +1585,7 @@ func (x *AnalyzeRequest) String() string {
 func (*AnalyzeRequest) ProtoMessage() {}
 
 func (x *AnalyzeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[14]
+	mi := &file_minesweeper_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1519,7 +1598,7 @@ func (x *AnalyzeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnalyzeRequest.ProtoReflect.Descriptor instead.
 func (*AnalyzeRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{14}
+	return file_minesweeper_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *AnalyzeRequest) GetBoard() []string {
@@ -1536,6 +1615,7 @@ func (x *AnalyzeRequest) GetMines() int32 {
 	return 0
 }
 
+// Deprecated: Marked as deprecated in minesweeper.proto.
 func (x *AnalyzeRequest) GetExplodedAreMines() bool {
 	if x != nil {
 		return x.ExplodedAreMines
@@ -1563,7 +1643,7 @@ type AnalyzeResponse struct {
 
 func (x *AnalyzeResponse) Reset() {
 	*x = AnalyzeResponse{}
-	mi := &file_minesweeper_proto_msgTypes[15]
+	mi := &file_minesweeper_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1575,7 +1655,7 @@ func (x *AnalyzeResponse) String() string {
 func (*AnalyzeResponse) ProtoMessage() {}
 
 func (x *AnalyzeResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[15]
+	mi := &file_minesweeper_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1588,7 +1668,7 @@ func (x *AnalyzeResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnalyzeResponse.ProtoReflect.Descriptor instead.
 func (*AnalyzeResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{15}
+	return file_minesweeper_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *AnalyzeResponse) GetSafe() []*Cell {
@@ -1626,6 +1706,202 @@ func (x *AnalyzeResponse) GetSuggestion() *CellOdds {
 	return nil
 }
 
+// A position, and the cell in question.
+type ExplainRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in AnalyzeRequest.
+	Board []string `protobuf:"bytes,1,rep,name=board,proto3" json:"board,omitempty"`
+	// Required: all the mines on the board, flagged or not.
+	Mines *int32 `protobuf:"varint,2,opt,name=mines,proto3,oneof" json:"mines,omitempty"`
+	// A hidden cell. If unset, the safe cell that is easiest to see is explained.
+	Cell          *Cell `protobuf:"bytes,3,opt,name=cell,proto3" json:"cell,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExplainRequest) Reset() {
+	*x = ExplainRequest{}
+	mi := &file_minesweeper_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExplainRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExplainRequest) ProtoMessage() {}
+
+func (x *ExplainRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExplainRequest.ProtoReflect.Descriptor instead.
+func (*ExplainRequest) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ExplainRequest) GetBoard() []string {
+	if x != nil {
+		return x.Board
+	}
+	return nil
+}
+
+func (x *ExplainRequest) GetMines() int32 {
+	if x != nil && x.Mines != nil {
+		return *x.Mines
+	}
+	return 0
+}
+
+func (x *ExplainRequest) GetCell() *Cell {
+	if x != nil {
+		return x.Cell
+	}
+	return nil
+}
+
+// A proof. Its hardest step is as easy as it can be: fewer numbers are easier than
+// more, up to five, and any numbers alone are easier than the mine total.
+type ExplainResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The last step decides the cell, and each other is needed by a later one.
+	// Empty if the position proves nothing of the cell, or no cell safe.
+	Steps         []*Deduction `protobuf:"bytes,1,rep,name=steps,proto3" json:"steps,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExplainResponse) Reset() {
+	*x = ExplainResponse{}
+	mi := &file_minesweeper_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExplainResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExplainResponse) ProtoMessage() {}
+
+func (x *ExplainResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExplainResponse.ProtoReflect.Descriptor instead.
+func (*ExplainResponse) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *ExplainResponse) GetSteps() []*Deduction {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+// One step of a proof. It takes as known the exploded mines, what earlier steps
+// have decided, and flags that the position proves right, unless on the cell in
+// question. Its lists are in reading order.
+type Deduction struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The open cells whose numbers it uses. It needs each of them.
+	Numbers []*Cell `protobuf:"bytes,1,rep,name=numbers,proto3" json:"numbers,omitempty"`
+	// Whether it also needs the count of all mines.
+	UsesMineTotal bool `protobuf:"varint,2,opt,name=uses_mine_total,json=usesMineTotal,proto3" json:"uses_mine_total,omitempty"`
+	// Cells that it proves safe.
+	Safe []*Cell `protobuf:"bytes,3,rep,name=safe,proto3" json:"safe,omitempty"`
+	// Cells that it proves to be mines.
+	Mines []*Cell `protobuf:"bytes,4,rep,name=mines,proto3" json:"mines,omitempty"`
+	// The step in plain English, for people to read. Its wording may change.
+	Text          string `protobuf:"bytes,5,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Deduction) Reset() {
+	*x = Deduction{}
+	mi := &file_minesweeper_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Deduction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Deduction) ProtoMessage() {}
+
+func (x *Deduction) ProtoReflect() protoreflect.Message {
+	mi := &file_minesweeper_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Deduction.ProtoReflect.Descriptor instead.
+func (*Deduction) Descriptor() ([]byte, []int) {
+	return file_minesweeper_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Deduction) GetNumbers() []*Cell {
+	if x != nil {
+		return x.Numbers
+	}
+	return nil
+}
+
+func (x *Deduction) GetUsesMineTotal() bool {
+	if x != nil {
+		return x.UsesMineTotal
+	}
+	return false
+}
+
+func (x *Deduction) GetSafe() []*Cell {
+	if x != nil {
+		return x.Safe
+	}
+	return nil
+}
+
+func (x *Deduction) GetMines() []*Cell {
+	if x != nil {
+		return x.Mines
+	}
+	return nil
+}
+
+func (x *Deduction) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 // Which game to review.
 type ReviewGameRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1637,7 +1913,7 @@ type ReviewGameRequest struct {
 
 func (x *ReviewGameRequest) Reset() {
 	*x = ReviewGameRequest{}
-	mi := &file_minesweeper_proto_msgTypes[16]
+	mi := &file_minesweeper_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1649,7 +1925,7 @@ func (x *ReviewGameRequest) String() string {
 func (*ReviewGameRequest) ProtoMessage() {}
 
 func (x *ReviewGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[16]
+	mi := &file_minesweeper_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1662,7 +1938,7 @@ func (x *ReviewGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewGameRequest.ProtoReflect.Descriptor instead.
 func (*ReviewGameRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{16}
+	return file_minesweeper_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ReviewGameRequest) GetGameId() string {
@@ -1691,7 +1967,7 @@ type ReviewGameResponse struct {
 
 func (x *ReviewGameResponse) Reset() {
 	*x = ReviewGameResponse{}
-	mi := &file_minesweeper_proto_msgTypes[17]
+	mi := &file_minesweeper_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1703,7 +1979,7 @@ func (x *ReviewGameResponse) String() string {
 func (*ReviewGameResponse) ProtoMessage() {}
 
 func (x *ReviewGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[17]
+	mi := &file_minesweeper_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1716,7 +1992,7 @@ func (x *ReviewGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReviewGameResponse.ProtoReflect.Descriptor instead.
 func (*ReviewGameResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{17}
+	return file_minesweeper_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReviewGameResponse) GetBoard() *BoardStats {
@@ -1763,7 +2039,7 @@ type SimulateRequest struct {
 
 func (x *SimulateRequest) Reset() {
 	*x = SimulateRequest{}
-	mi := &file_minesweeper_proto_msgTypes[18]
+	mi := &file_minesweeper_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1775,7 +2051,7 @@ func (x *SimulateRequest) String() string {
 func (*SimulateRequest) ProtoMessage() {}
 
 func (x *SimulateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[18]
+	mi := &file_minesweeper_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1788,7 +2064,7 @@ func (x *SimulateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SimulateRequest.ProtoReflect.Descriptor instead.
 func (*SimulateRequest) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{18}
+	return file_minesweeper_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *SimulateRequest) GetKind() isSimulateRequest_Kind {
@@ -1858,7 +2134,7 @@ type SimulateResponse struct {
 
 func (x *SimulateResponse) Reset() {
 	*x = SimulateResponse{}
-	mi := &file_minesweeper_proto_msgTypes[19]
+	mi := &file_minesweeper_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1870,7 +2146,7 @@ func (x *SimulateResponse) String() string {
 func (*SimulateResponse) ProtoMessage() {}
 
 func (x *SimulateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[19]
+	mi := &file_minesweeper_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1883,7 +2159,7 @@ func (x *SimulateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SimulateResponse.ProtoReflect.Descriptor instead.
 func (*SimulateResponse) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{19}
+	return file_minesweeper_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *SimulateResponse) GetBoards() []byte {
@@ -1946,7 +2222,7 @@ type SimulateSetup struct {
 
 func (x *SimulateSetup) Reset() {
 	*x = SimulateSetup{}
-	mi := &file_minesweeper_proto_msgTypes[20]
+	mi := &file_minesweeper_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1958,7 +2234,7 @@ func (x *SimulateSetup) String() string {
 func (*SimulateSetup) ProtoMessage() {}
 
 func (x *SimulateSetup) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[20]
+	mi := &file_minesweeper_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1971,7 +2247,7 @@ func (x *SimulateSetup) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SimulateSetup.ProtoReflect.Descriptor instead.
 func (*SimulateSetup) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{20}
+	return file_minesweeper_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *SimulateSetup) GetSpec() *BoardSpec {
@@ -2006,7 +2282,8 @@ func (x *SimulateSetup) GetIncludeOdds() bool {
 type SimulateStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cell to reveal in each game, as row x cols + col. An open cell changes
-	// nothing. A game that has ended ignores its cell and starts its next episode.
+	// nothing. A game that has ended ignores its cell and starts its next episode,
+	// and so does a game whose cell is -1.
 	Cells         []int32 `protobuf:"varint,1,rep,packed,name=cells,proto3" json:"cells,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2014,7 +2291,7 @@ type SimulateStep struct {
 
 func (x *SimulateStep) Reset() {
 	*x = SimulateStep{}
-	mi := &file_minesweeper_proto_msgTypes[21]
+	mi := &file_minesweeper_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2026,7 +2303,7 @@ func (x *SimulateStep) String() string {
 func (*SimulateStep) ProtoMessage() {}
 
 func (x *SimulateStep) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[21]
+	mi := &file_minesweeper_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2039,7 +2316,7 @@ func (x *SimulateStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SimulateStep.ProtoReflect.Descriptor instead.
 func (*SimulateStep) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{21}
+	return file_minesweeper_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *SimulateStep) GetCells() []int32 {
@@ -2061,13 +2338,19 @@ type Rules struct {
 	// In a game that begins with open cells, starts the clock at the first move
 	// instead of at creation.
 	StartClockAtFirstMove bool `protobuf:"varint,3,opt,name=start_clock_at_first_move,json=startClockAtFirstMove,proto3" json:"start_clock_at_first_move,omitempty"`
+	// While no hidden cell is proved safe, a reveal or chord that could be safe is
+	// safe. If need be, the mines are laid anew to fit all that has been shown.
+	ForgiveForcedGuesses bool `protobuf:"varint,4,opt,name=forgive_forced_guesses,json=forgiveForcedGuesses,proto3" json:"forgive_forced_guesses,omitempty"`
+	// While some hidden cell is proved safe, a reveal or chord that could hit a mine
+	// hits one, likewise. With no_guess, this implies forgive_forced_guesses.
+	PunishNeedlessGuesses bool `protobuf:"varint,5,opt,name=punish_needless_guesses,json=punishNeedlessGuesses,proto3" json:"punish_needless_guesses,omitempty"`
 	unknownFields         protoimpl.UnknownFields
 	sizeCache             protoimpl.SizeCache
 }
 
 func (x *Rules) Reset() {
 	*x = Rules{}
-	mi := &file_minesweeper_proto_msgTypes[22]
+	mi := &file_minesweeper_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2079,7 +2362,7 @@ func (x *Rules) String() string {
 func (*Rules) ProtoMessage() {}
 
 func (x *Rules) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[22]
+	mi := &file_minesweeper_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2092,7 +2375,7 @@ func (x *Rules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rules.ProtoReflect.Descriptor instead.
 func (*Rules) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{22}
+	return file_minesweeper_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Rules) GetLives() int32 {
@@ -2116,6 +2399,20 @@ func (x *Rules) GetStartClockAtFirstMove() bool {
 	return false
 }
 
+func (x *Rules) GetForgiveForcedGuesses() bool {
+	if x != nil {
+		return x.ForgiveForcedGuesses
+	}
+	return false
+}
+
+func (x *Rules) GetPunishNeedlessGuesses() bool {
+	if x != nil {
+		return x.PunishNeedlessGuesses
+	}
+	return false
+}
+
 // How to deal a board. Set preset, or rows, cols and mines, or neither.
 type BoardSpec struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2133,9 +2430,9 @@ type BoardSpec struct {
 	// games with one seed and one start have the same board.
 	Start *Cell `protobuf:"bytes,6,opt,name=start,proto3" json:"start,omitempty"`
 	// Any text of at most 256 bytes. The same spec, seed and first reveal give the
-	// same board in every release (with no_guess: within one release). Whoever
-	// knows the seed knows the board, so derive a daily one from a secret, not from
-	// the date alone. If empty, the server picks a secret one.
+	// same board in every release. Whoever knows the seed knows the board, so derive
+	// a daily one from a secret, not from the date alone. If empty, the server picks
+	// a secret one.
 	Seed string `protobuf:"bytes,7,opt,name=seed,proto3" json:"seed,omitempty"`
 	// Deals only a board that logic alone clears from the start, and fails rather
 	// than deal any other. Implies FIRST_REVEAL_OPENING. The start defaults to the
@@ -2149,7 +2446,7 @@ type BoardSpec struct {
 
 func (x *BoardSpec) Reset() {
 	*x = BoardSpec{}
-	mi := &file_minesweeper_proto_msgTypes[23]
+	mi := &file_minesweeper_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2161,7 +2458,7 @@ func (x *BoardSpec) String() string {
 func (*BoardSpec) ProtoMessage() {}
 
 func (x *BoardSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[23]
+	mi := &file_minesweeper_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2174,7 +2471,7 @@ func (x *BoardSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BoardSpec.ProtoReflect.Descriptor instead.
 func (*BoardSpec) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{23}
+	return file_minesweeper_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *BoardSpec) GetPreset() Preset {
@@ -2269,14 +2566,16 @@ type Game struct {
 	// The difficulty that was asked for.
 	Difficulty Difficulty `protobuf:"varint,12,opt,name=difficulty,proto3,enum=minesweeper.v1.Difficulty" json:"difficulty,omitempty"`
 	// When this version was made.
-	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// Whether it began as a fork, so that its player may have seen the mines.
+	Forked        bool `protobuf:"varint,14,opt,name=forked,proto3" json:"forked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Game) Reset() {
 	*x = Game{}
-	mi := &file_minesweeper_proto_msgTypes[24]
+	mi := &file_minesweeper_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2288,7 +2587,7 @@ func (x *Game) String() string {
 func (*Game) ProtoMessage() {}
 
 func (x *Game) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[24]
+	mi := &file_minesweeper_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2301,7 +2600,7 @@ func (x *Game) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Game.ProtoReflect.Descriptor instead.
 func (*Game) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{24}
+	return file_minesweeper_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Game) GetWatchId() string {
@@ -2395,6 +2694,13 @@ func (x *Game) GetUpdateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Game) GetForked() bool {
+	if x != nil {
+		return x.Forked
+	}
+	return false
+}
+
 // A change to a game.
 type Update struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2417,7 +2723,7 @@ type Update struct {
 
 func (x *Update) Reset() {
 	*x = Update{}
-	mi := &file_minesweeper_proto_msgTypes[25]
+	mi := &file_minesweeper_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2429,7 +2735,7 @@ func (x *Update) String() string {
 func (*Update) ProtoMessage() {}
 
 func (x *Update) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[25]
+	mi := &file_minesweeper_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2442,7 +2748,7 @@ func (x *Update) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Update.ProtoReflect.Descriptor instead.
 func (*Update) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{25}
+	return file_minesweeper_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Update) GetProgress() *Progress {
@@ -2503,7 +2809,7 @@ type Patch struct {
 
 func (x *Patch) Reset() {
 	*x = Patch{}
-	mi := &file_minesweeper_proto_msgTypes[26]
+	mi := &file_minesweeper_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2515,7 +2821,7 @@ func (x *Patch) String() string {
 func (*Patch) ProtoMessage() {}
 
 func (x *Patch) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[26]
+	mi := &file_minesweeper_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2528,7 +2834,7 @@ func (x *Patch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Patch.ProtoReflect.Descriptor instead.
 func (*Patch) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{26}
+	return file_minesweeper_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Patch) GetRow() int32 {
@@ -2577,7 +2883,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_minesweeper_proto_msgTypes[27]
+	mi := &file_minesweeper_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2589,7 +2895,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[27]
+	mi := &file_minesweeper_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2602,7 +2908,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{27}
+	return file_minesweeper_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Progress) GetState() State {
@@ -2672,7 +2978,7 @@ type Summary struct {
 
 func (x *Summary) Reset() {
 	*x = Summary{}
-	mi := &file_minesweeper_proto_msgTypes[28]
+	mi := &file_minesweeper_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2684,7 +2990,7 @@ func (x *Summary) String() string {
 func (*Summary) ProtoMessage() {}
 
 func (x *Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[28]
+	mi := &file_minesweeper_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2697,7 +3003,7 @@ func (x *Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Summary.ProtoReflect.Descriptor instead.
 func (*Summary) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{28}
+	return file_minesweeper_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Summary) GetDuration() *durationpb.Duration {
@@ -2741,14 +3047,17 @@ type BoardStats struct {
 	// Areas of blanks that touch by a side or a corner.
 	Openings *int32 `protobuf:"varint,4,opt,name=openings,proto3,oneof" json:"openings,omitempty"`
 	// Such areas of the numbers that touch no blank.
-	Islands       *int32 `protobuf:"varint,5,opt,name=islands,proto3,oneof" json:"islands,omitempty"`
+	Islands *int32 `protobuf:"varint,5,opt,name=islands,proto3,oneof" json:"islands,omitempty"`
+	// 8-way ZiNi: the clicks that a standard greedy player needs with flags and
+	// chords. Unset on a board too large for Analyze.
+	Zini          *int32 `protobuf:"varint,6,opt,name=zini,proto3,oneof" json:"zini,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BoardStats) Reset() {
 	*x = BoardStats{}
-	mi := &file_minesweeper_proto_msgTypes[29]
+	mi := &file_minesweeper_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2760,7 +3069,7 @@ func (x *BoardStats) String() string {
 func (*BoardStats) ProtoMessage() {}
 
 func (x *BoardStats) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[29]
+	mi := &file_minesweeper_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2773,7 +3082,7 @@ func (x *BoardStats) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BoardStats.ProtoReflect.Descriptor instead.
 func (*BoardStats) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{29}
+	return file_minesweeper_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *BoardStats) GetBbbv() int32 {
@@ -2811,6 +3120,13 @@ func (x *BoardStats) GetIslands() int32 {
 	return 0
 }
 
+func (x *BoardStats) GetZini() int32 {
+	if x != nil && x.Zini != nil {
+		return *x.Zini
+	}
+	return 0
+}
+
 // What one player did. Only moves that changed the game count.
 type PlayerStats struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2832,7 +3148,7 @@ type PlayerStats struct {
 
 func (x *PlayerStats) Reset() {
 	*x = PlayerStats{}
-	mi := &file_minesweeper_proto_msgTypes[30]
+	mi := &file_minesweeper_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2844,7 +3160,7 @@ func (x *PlayerStats) String() string {
 func (*PlayerStats) ProtoMessage() {}
 
 func (x *PlayerStats) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[30]
+	mi := &file_minesweeper_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2857,7 +3173,7 @@ func (x *PlayerStats) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayerStats.ProtoReflect.Descriptor instead.
 func (*PlayerStats) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{30}
+	return file_minesweeper_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *PlayerStats) GetPlayer() string {
@@ -2902,8 +3218,7 @@ func (x *PlayerStats) GetMinesExploded() int32 {
 	return 0
 }
 
-// A move that took a chance, judged by Analyze on the board just before it, with
-// exploded_are_mines.
+// A move that took a chance, judged by Analyze on the board just before it.
 type Guess struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The version that it made.
@@ -2912,19 +3227,24 @@ type Guess struct {
 	Move *Move `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
 	// Who made it.
 	Player string `protobuf:"bytes,3,opt,name=player,proto3" json:"player,omitempty"`
-	// Its cell's chance of a mine; for a chord, the highest among its cells.
+	// Its chance of hitting a mine; for a chord, of hitting at least one.
 	MineProbability *float64 `protobuf:"fixed64,4,opt,name=mine_probability,json=mineProbability,proto3,oneof" json:"mine_probability,omitempty"`
 	// The lowest chance of any hidden cell. 0 means that no guess was needed.
 	LowestProbability *float64 `protobuf:"fixed64,5,opt,name=lowest_probability,json=lowestProbability,proto3,oneof" json:"lowest_probability,omitempty"`
 	// Whether a mine exploded.
-	Exploded      bool `protobuf:"varint,6,opt,name=exploded,proto3" json:"exploded,omitempty"`
+	Exploded bool `protobuf:"varint,6,opt,name=exploded,proto3" json:"exploded,omitempty"`
+	// The proved safe cell that lay nearest to the move, if there was one.
+	SafeCell *Cell `protobuf:"bytes,7,opt,name=safe_cell,json=safeCell,proto3" json:"safe_cell,omitempty"`
+	// Whether the rules laid the mines anew for it. Never set where
+	// keep_mines_hidden withholds the mines.
+	MinesMoved    bool `protobuf:"varint,8,opt,name=mines_moved,json=minesMoved,proto3" json:"mines_moved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Guess) Reset() {
 	*x = Guess{}
-	mi := &file_minesweeper_proto_msgTypes[31]
+	mi := &file_minesweeper_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2936,7 +3256,7 @@ func (x *Guess) String() string {
 func (*Guess) ProtoMessage() {}
 
 func (x *Guess) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[31]
+	mi := &file_minesweeper_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2949,7 +3269,7 @@ func (x *Guess) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Guess.ProtoReflect.Descriptor instead.
 func (*Guess) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{31}
+	return file_minesweeper_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Guess) GetVersion() int32 {
@@ -2994,6 +3314,20 @@ func (x *Guess) GetExploded() bool {
 	return false
 }
 
+func (x *Guess) GetSafeCell() *Cell {
+	if x != nil {
+		return x.SafeCell
+	}
+	return nil
+}
+
+func (x *Guess) GetMinesMoved() bool {
+	if x != nil {
+		return x.MinesMoved
+	}
+	return false
+}
+
 // One thing that a player does.
 type Move struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -3009,7 +3343,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_minesweeper_proto_msgTypes[32]
+	mi := &file_minesweeper_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3021,7 +3355,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[32]
+	mi := &file_minesweeper_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3034,7 +3368,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{32}
+	return file_minesweeper_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Move) GetAction() Action {
@@ -3071,7 +3405,7 @@ type Cell struct {
 
 func (x *Cell) Reset() {
 	*x = Cell{}
-	mi := &file_minesweeper_proto_msgTypes[33]
+	mi := &file_minesweeper_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3083,7 +3417,7 @@ func (x *Cell) String() string {
 func (*Cell) ProtoMessage() {}
 
 func (x *Cell) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[33]
+	mi := &file_minesweeper_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3096,7 +3430,7 @@ func (x *Cell) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cell.ProtoReflect.Descriptor instead.
 func (*Cell) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{33}
+	return file_minesweeper_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Cell) GetRow() int32 {
@@ -3128,7 +3462,7 @@ type CellOdds struct {
 
 func (x *CellOdds) Reset() {
 	*x = CellOdds{}
-	mi := &file_minesweeper_proto_msgTypes[34]
+	mi := &file_minesweeper_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3140,7 +3474,7 @@ func (x *CellOdds) String() string {
 func (*CellOdds) ProtoMessage() {}
 
 func (x *CellOdds) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[34]
+	mi := &file_minesweeper_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3153,7 +3487,7 @@ func (x *CellOdds) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CellOdds.ProtoReflect.Descriptor instead.
 func (*CellOdds) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{34}
+	return file_minesweeper_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *CellOdds) GetRow() int32 {
@@ -3188,7 +3522,7 @@ type Heartbeat struct {
 
 func (x *Heartbeat) Reset() {
 	*x = Heartbeat{}
-	mi := &file_minesweeper_proto_msgTypes[35]
+	mi := &file_minesweeper_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3200,7 +3534,7 @@ func (x *Heartbeat) String() string {
 func (*Heartbeat) ProtoMessage() {}
 
 func (x *Heartbeat) ProtoReflect() protoreflect.Message {
-	mi := &file_minesweeper_proto_msgTypes[35]
+	mi := &file_minesweeper_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3213,7 +3547,7 @@ func (x *Heartbeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Heartbeat.ProtoReflect.Descriptor instead.
 func (*Heartbeat) Descriptor() ([]byte, []int) {
-	return file_minesweeper_proto_rawDescGZIP(), []int{35}
+	return file_minesweeper_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Heartbeat) GetVersion() int32 {
@@ -3227,14 +3561,20 @@ var File_minesweeper_proto protoreflect.FileDescriptor
 
 const file_minesweeper_proto_rawDesc = "" +
 	"\n" +
-	"\x11minesweeper.proto\x12\x0eminesweeper.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8c\x02\n" +
+	"\x11minesweeper.proto\x12\x0eminesweeper.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb6\x02\n" +
 	"\x0eNewGameRequest\x12-\n" +
 	"\x04spec\x18\x01 \x01(\v2\x19.minesweeper.v1.BoardSpecR\x04spec\x12\x16\n" +
 	"\x06layout\x18\x02 \x03(\tR\x06layout\x12*\n" +
 	"\x11keep_mines_hidden\x18\x03 \x01(\bR\x0fkeepMinesHidden\x12+\n" +
 	"\x05rules\x18\x04 \x01(\v2\x15.minesweeper.v1.RulesR\x05rules\x12!\n" +
 	"\fowner_secret\x18\x05 \x01(\tR\vownerSecret\x127\n" +
-	"\tretention\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\tretention\"\x89\x01\n" +
+	"\tretention\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\tretention\x12(\n" +
+	"\x04fork\x18\a \x01(\v2\x14.minesweeper.v1.ForkR\x04fork\"J\n" +
+	"\x04Fork\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x05H\x00R\aversion\x88\x01\x01B\n" +
+	"\n" +
+	"\b_version\"\x89\x01\n" +
 	"\x0fNewGameResponse\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12(\n" +
 	"\x04game\x18\x02 \x01(\v2\x14.minesweeper.v1.GameR\x04game\x12\x19\n" +
@@ -3277,9 +3617,10 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\fPlayResponse\x12.\n" +
 	"\x06update\x18\x01 \x01(\v2\x16.minesweeper.v1.UpdateR\x06update\x123\n" +
 	"\boutcomes\x18\x02 \x03(\x0e2\x17.minesweeper.v1.OutcomeR\boutcomes\x12(\n" +
-	"\x04game\x18\x03 \x01(\v2\x14.minesweeper.v1.GameR\x04game\")\n" +
+	"\x04game\x18\x03 \x01(\v2\x14.minesweeper.v1.GameR\x04game\"L\n" +
 	"\x0eGetGameRequest\x12\x17\n" +
-	"\agame_id\x18\x01 \x01(\tR\x06gameId\";\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12!\n" +
+	"\fowner_secret\x18\x02 \x01(\tR\vownerSecret\";\n" +
 	"\x0fGetGameResponse\x12(\n" +
 	"\x04game\x18\x01 \x01(\v2\x14.minesweeper.v1.GameR\x04game\".\n" +
 	"\x11DeleteGameRequest\x12\x19\n" +
@@ -3292,11 +3633,11 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\x05start\x18\x02 \x01(\v2\x14.minesweeper.v1.CellR\x05start\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x12\n" +
 	"\x04bbbv\x18\x04 \x01(\x05R\x04bbbv\x12\x16\n" +
-	"\x06layout\x18\x05 \x03(\tR\x06layout\"y\n" +
+	"\x06layout\x18\x05 \x03(\tR\x06layout\"}\n" +
 	"\x0eAnalyzeRequest\x12\x14\n" +
 	"\x05board\x18\x01 \x03(\tR\x05board\x12\x19\n" +
-	"\x05mines\x18\x02 \x01(\x05H\x00R\x05mines\x88\x01\x01\x12,\n" +
-	"\x12exploded_are_mines\x18\x03 \x01(\bR\x10explodedAreMinesB\b\n" +
+	"\x05mines\x18\x02 \x01(\x05H\x00R\x05mines\x88\x01\x01\x120\n" +
+	"\x12exploded_are_mines\x18\x03 \x01(\bB\x02\x18\x01R\x10explodedAreMinesB\b\n" +
 	"\x06_mines\"\xc5\x02\n" +
 	"\x0fAnalyzeResponse\x12(\n" +
 	"\x04safe\x18\x01 \x03(\v2\x14.minesweeper.v1.CellR\x04safe\x129\n" +
@@ -3306,7 +3647,20 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\n" +
 	"suggestion\x18\x05 \x01(\v2\x18.minesweeper.v1.CellOddsR\n" +
 	"suggestionB\x1c\n" +
-	"\x1a_interior_mine_probability\",\n" +
+	"\x1a_interior_mine_probability\"u\n" +
+	"\x0eExplainRequest\x12\x14\n" +
+	"\x05board\x18\x01 \x03(\tR\x05board\x12\x19\n" +
+	"\x05mines\x18\x02 \x01(\x05H\x00R\x05mines\x88\x01\x01\x12(\n" +
+	"\x04cell\x18\x03 \x01(\v2\x14.minesweeper.v1.CellR\x04cellB\b\n" +
+	"\x06_mines\"B\n" +
+	"\x0fExplainResponse\x12/\n" +
+	"\x05steps\x18\x01 \x03(\v2\x19.minesweeper.v1.DeductionR\x05steps\"\xcd\x01\n" +
+	"\tDeduction\x12.\n" +
+	"\anumbers\x18\x01 \x03(\v2\x14.minesweeper.v1.CellR\anumbers\x12&\n" +
+	"\x0fuses_mine_total\x18\x02 \x01(\bR\rusesMineTotal\x12(\n" +
+	"\x04safe\x18\x03 \x03(\v2\x14.minesweeper.v1.CellR\x04safe\x12*\n" +
+	"\x05mines\x18\x04 \x03(\v2\x14.minesweeper.v1.CellR\x05mines\x12\x12\n" +
+	"\x04text\x18\x05 \x01(\tR\x04text\",\n" +
 	"\x11ReviewGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\"\xdd\x01\n" +
 	"\x12ReviewGameResponse\x120\n" +
@@ -3331,12 +3685,14 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\rinclude_mines\x18\x03 \x01(\bR\fincludeMines\x12!\n" +
 	"\finclude_odds\x18\x04 \x01(\bR\vincludeOdds\"$\n" +
 	"\fSimulateStep\x12\x14\n" +
-	"\x05cells\x18\x01 \x03(\x05R\x05cells\"\x91\x01\n" +
+	"\x05cells\x18\x01 \x03(\x05R\x05cells\"\xff\x01\n" +
 	"\x05Rules\x12\x14\n" +
 	"\x05lives\x18\x01 \x01(\x05R\x05lives\x128\n" +
 	"\n" +
 	"time_limit\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\x128\n" +
-	"\x19start_clock_at_first_move\x18\x03 \x01(\bR\x15startClockAtFirstMove\"\xfb\x02\n" +
+	"\x19start_clock_at_first_move\x18\x03 \x01(\bR\x15startClockAtFirstMove\x124\n" +
+	"\x16forgive_forced_guesses\x18\x04 \x01(\bR\x14forgiveForcedGuesses\x126\n" +
+	"\x17punish_needless_guesses\x18\x05 \x01(\bR\x15punishNeedlessGuesses\"\xfb\x02\n" +
 	"\tBoardSpec\x12.\n" +
 	"\x06preset\x18\x01 \x01(\x0e2\x16.minesweeper.v1.PresetR\x06preset\x12\x17\n" +
 	"\x04rows\x18\x02 \x01(\x05H\x00R\x04rows\x88\x01\x01\x12\x17\n" +
@@ -3351,7 +3707,7 @@ const file_minesweeper_proto_rawDesc = "" +
 	"difficultyB\a\n" +
 	"\x05_rowsB\a\n" +
 	"\x05_colsB\b\n" +
-	"\x06_mines\"\xa4\x04\n" +
+	"\x06_mines\"\xbc\x04\n" +
 	"\x04Game\x12\x19\n" +
 	"\bwatch_id\x18\x01 \x01(\tR\awatchId\x12\x12\n" +
 	"\x04rows\x18\x02 \x01(\x05R\x04rows\x12\x12\n" +
@@ -3370,7 +3726,8 @@ const file_minesweeper_proto_rawDesc = "" +
 	"difficulty\x18\f \x01(\x0e2\x1a.minesweeper.v1.DifficultyR\n" +
 	"difficulty\x12;\n" +
 	"\vupdate_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"updateTimeB\b\n" +
+	"updateTime\x12\x16\n" +
+	"\x06forked\x18\x0e \x01(\bR\x06forkedB\b\n" +
 	"\x06_mines\"\x96\x02\n" +
 	"\x06Update\x124\n" +
 	"\bprogress\x18\x01 \x01(\v2\x18.minesweeper.v1.ProgressR\bprogress\x12+\n" +
@@ -3407,7 +3764,7 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\x04bbbv\x18\x02 \x01(\x05H\x00R\x04bbbv\x88\x01\x01\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\tR\x04seed\x12\x1b\n" +
 	"\ttimed_out\x18\x04 \x01(\bR\btimedOutB\a\n" +
-	"\x05_bbbv\"\xf8\x01\n" +
+	"\x05_bbbv\"\x9a\x02\n" +
 	"\n" +
 	"BoardStats\x12\x17\n" +
 	"\x04bbbv\x18\x01 \x01(\x05H\x00R\x04bbbv\x88\x01\x01\x12$\n" +
@@ -3415,13 +3772,15 @@ const file_minesweeper_proto_rawDesc = "" +
 	"bbbvSolved\x88\x01\x01\x12'\n" +
 	"\rbbbv_at_start\x18\x03 \x01(\x05H\x02R\vbbbvAtStart\x88\x01\x01\x12\x1f\n" +
 	"\bopenings\x18\x04 \x01(\x05H\x03R\bopenings\x88\x01\x01\x12\x1d\n" +
-	"\aislands\x18\x05 \x01(\x05H\x04R\aislands\x88\x01\x01B\a\n" +
+	"\aislands\x18\x05 \x01(\x05H\x04R\aislands\x88\x01\x01\x12\x17\n" +
+	"\x04zini\x18\x06 \x01(\x05H\x05R\x04zini\x88\x01\x01B\a\n" +
 	"\x05_bbbvB\x0e\n" +
 	"\f_bbbv_solvedB\x10\n" +
 	"\x0e_bbbv_at_startB\v\n" +
 	"\t_openingsB\n" +
 	"\n" +
-	"\b_islands\"\x95\x02\n" +
+	"\b_islandsB\a\n" +
+	"\x05_zini\"\x95\x02\n" +
 	"\vPlayerStats\x12\x16\n" +
 	"\x06player\x18\x01 \x01(\tR\x06player\x12\x1d\n" +
 	"\areveals\x18\x02 \x01(\x05H\x00R\areveals\x88\x01\x01\x12\x1b\n" +
@@ -3434,14 +3793,17 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\a_chordsB\b\n" +
 	"\x06_marksB\x0f\n" +
 	"\r_cells_openedB\x11\n" +
-	"\x0f_mines_exploded\"\xa0\x02\n" +
+	"\x0f_mines_exploded\"\xf4\x02\n" +
 	"\x05Guess\x12\x1d\n" +
 	"\aversion\x18\x01 \x01(\x05H\x00R\aversion\x88\x01\x01\x12(\n" +
 	"\x04move\x18\x02 \x01(\v2\x14.minesweeper.v1.MoveR\x04move\x12\x16\n" +
 	"\x06player\x18\x03 \x01(\tR\x06player\x12.\n" +
 	"\x10mine_probability\x18\x04 \x01(\x01H\x01R\x0fmineProbability\x88\x01\x01\x122\n" +
 	"\x12lowest_probability\x18\x05 \x01(\x01H\x02R\x11lowestProbability\x88\x01\x01\x12\x1a\n" +
-	"\bexploded\x18\x06 \x01(\bR\bexplodedB\n" +
+	"\bexploded\x18\x06 \x01(\bR\bexploded\x121\n" +
+	"\tsafe_cell\x18\a \x01(\v2\x14.minesweeper.v1.CellR\bsafeCell\x12\x1f\n" +
+	"\vmines_moved\x18\b \x01(\bR\n" +
+	"minesMovedB\n" +
 	"\n" +
 	"\b_versionB\x13\n" +
 	"\x11_mine_probabilityB\x15\n" +
@@ -3524,7 +3886,7 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\x15ERROR_REASON_TOO_HARD\x10\f\x12\x1d\n" +
 	"\x19ERROR_REASON_SERVER_FAULT\x10\r\x12\x1e\n" +
 	"\x1aERROR_REASON_GAME_NOT_OVER\x10\x0e\x12\x1e\n" +
-	"\x1aERROR_REASON_SECRET_REUSED\x10\x0f2\xbb\x06\n" +
+	"\x1aERROR_REASON_SECRET_REUSED\x10\x0f2\x8c\a\n" +
 	"\x12MinesweeperService\x12J\n" +
 	"\aNewGame\x12\x1e.minesweeper.v1.NewGameRequest\x1a\x1f.minesweeper.v1.NewGameResponse\x12G\n" +
 	"\x06Reveal\x12\x1d.minesweeper.v1.RevealRequest\x1a\x1e.minesweeper.v1.RevealResponse\x12F\n" +
@@ -3534,7 +3896,8 @@ const file_minesweeper_proto_rawDesc = "" +
 	"\n" +
 	"DeleteGame\x12!.minesweeper.v1.DeleteGameRequest\x1a\".minesweeper.v1.DeleteGameResponse\x12a\n" +
 	"\rGenerateBoard\x12$.minesweeper.v1.GenerateBoardRequest\x1a%.minesweeper.v1.GenerateBoardResponse\"\x03\x90\x02\x01\x12O\n" +
-	"\aAnalyze\x12\x1e.minesweeper.v1.AnalyzeRequest\x1a\x1f.minesweeper.v1.AnalyzeResponse\"\x03\x90\x02\x01\x12X\n" +
+	"\aAnalyze\x12\x1e.minesweeper.v1.AnalyzeRequest\x1a\x1f.minesweeper.v1.AnalyzeResponse\"\x03\x90\x02\x01\x12O\n" +
+	"\aExplain\x12\x1e.minesweeper.v1.ExplainRequest\x1a\x1f.minesweeper.v1.ExplainResponse\"\x03\x90\x02\x01\x12X\n" +
 	"\n" +
 	"ReviewGame\x12!.minesweeper.v1.ReviewGameRequest\x1a\".minesweeper.v1.ReviewGameResponse\"\x03\x90\x02\x01\x12Q\n" +
 	"\bSimulate\x12\x1f.minesweeper.v1.SimulateRequest\x1a .minesweeper.v1.SimulateResponse(\x010\x01B8Z6github.com/minesweeper/minesweeper/gen/minesweeperv1b\x06proto3"
@@ -3552,7 +3915,7 @@ func file_minesweeper_proto_rawDescGZIP() []byte {
 }
 
 var file_minesweeper_proto_enumTypes = make([]protoimpl.EnumInfo, 7)
-var file_minesweeper_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_minesweeper_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_minesweeper_proto_goTypes = []any{
 	(Preset)(0),                   // 0: minesweeper.v1.Preset
 	(FirstReveal)(0),              // 1: minesweeper.v1.FirstReveal
@@ -3562,120 +3925,133 @@ var file_minesweeper_proto_goTypes = []any{
 	(State)(0),                    // 5: minesweeper.v1.State
 	(ErrorReason)(0),              // 6: minesweeper.v1.ErrorReason
 	(*NewGameRequest)(nil),        // 7: minesweeper.v1.NewGameRequest
-	(*NewGameResponse)(nil),       // 8: minesweeper.v1.NewGameResponse
-	(*RevealRequest)(nil),         // 9: minesweeper.v1.RevealRequest
-	(*RevealResponse)(nil),        // 10: minesweeper.v1.RevealResponse
-	(*WatchRequest)(nil),          // 11: minesweeper.v1.WatchRequest
-	(*WatchResponse)(nil),         // 12: minesweeper.v1.WatchResponse
-	(*PlayRequest)(nil),           // 13: minesweeper.v1.PlayRequest
-	(*PlayResponse)(nil),          // 14: minesweeper.v1.PlayResponse
-	(*GetGameRequest)(nil),        // 15: minesweeper.v1.GetGameRequest
-	(*GetGameResponse)(nil),       // 16: minesweeper.v1.GetGameResponse
-	(*DeleteGameRequest)(nil),     // 17: minesweeper.v1.DeleteGameRequest
-	(*DeleteGameResponse)(nil),    // 18: minesweeper.v1.DeleteGameResponse
-	(*GenerateBoardRequest)(nil),  // 19: minesweeper.v1.GenerateBoardRequest
-	(*GenerateBoardResponse)(nil), // 20: minesweeper.v1.GenerateBoardResponse
-	(*AnalyzeRequest)(nil),        // 21: minesweeper.v1.AnalyzeRequest
-	(*AnalyzeResponse)(nil),       // 22: minesweeper.v1.AnalyzeResponse
-	(*ReviewGameRequest)(nil),     // 23: minesweeper.v1.ReviewGameRequest
-	(*ReviewGameResponse)(nil),    // 24: minesweeper.v1.ReviewGameResponse
-	(*SimulateRequest)(nil),       // 25: minesweeper.v1.SimulateRequest
-	(*SimulateResponse)(nil),      // 26: minesweeper.v1.SimulateResponse
-	(*SimulateSetup)(nil),         // 27: minesweeper.v1.SimulateSetup
-	(*SimulateStep)(nil),          // 28: minesweeper.v1.SimulateStep
-	(*Rules)(nil),                 // 29: minesweeper.v1.Rules
-	(*BoardSpec)(nil),             // 30: minesweeper.v1.BoardSpec
-	(*Game)(nil),                  // 31: minesweeper.v1.Game
-	(*Update)(nil),                // 32: minesweeper.v1.Update
-	(*Patch)(nil),                 // 33: minesweeper.v1.Patch
-	(*Progress)(nil),              // 34: minesweeper.v1.Progress
-	(*Summary)(nil),               // 35: minesweeper.v1.Summary
-	(*BoardStats)(nil),            // 36: minesweeper.v1.BoardStats
-	(*PlayerStats)(nil),           // 37: minesweeper.v1.PlayerStats
-	(*Guess)(nil),                 // 38: minesweeper.v1.Guess
-	(*Move)(nil),                  // 39: minesweeper.v1.Move
-	(*Cell)(nil),                  // 40: minesweeper.v1.Cell
-	(*CellOdds)(nil),              // 41: minesweeper.v1.CellOdds
-	(*Heartbeat)(nil),             // 42: minesweeper.v1.Heartbeat
-	(*durationpb.Duration)(nil),   // 43: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 44: google.protobuf.Timestamp
+	(*Fork)(nil),                  // 8: minesweeper.v1.Fork
+	(*NewGameResponse)(nil),       // 9: minesweeper.v1.NewGameResponse
+	(*RevealRequest)(nil),         // 10: minesweeper.v1.RevealRequest
+	(*RevealResponse)(nil),        // 11: minesweeper.v1.RevealResponse
+	(*WatchRequest)(nil),          // 12: minesweeper.v1.WatchRequest
+	(*WatchResponse)(nil),         // 13: minesweeper.v1.WatchResponse
+	(*PlayRequest)(nil),           // 14: minesweeper.v1.PlayRequest
+	(*PlayResponse)(nil),          // 15: minesweeper.v1.PlayResponse
+	(*GetGameRequest)(nil),        // 16: minesweeper.v1.GetGameRequest
+	(*GetGameResponse)(nil),       // 17: minesweeper.v1.GetGameResponse
+	(*DeleteGameRequest)(nil),     // 18: minesweeper.v1.DeleteGameRequest
+	(*DeleteGameResponse)(nil),    // 19: minesweeper.v1.DeleteGameResponse
+	(*GenerateBoardRequest)(nil),  // 20: minesweeper.v1.GenerateBoardRequest
+	(*GenerateBoardResponse)(nil), // 21: minesweeper.v1.GenerateBoardResponse
+	(*AnalyzeRequest)(nil),        // 22: minesweeper.v1.AnalyzeRequest
+	(*AnalyzeResponse)(nil),       // 23: minesweeper.v1.AnalyzeResponse
+	(*ExplainRequest)(nil),        // 24: minesweeper.v1.ExplainRequest
+	(*ExplainResponse)(nil),       // 25: minesweeper.v1.ExplainResponse
+	(*Deduction)(nil),             // 26: minesweeper.v1.Deduction
+	(*ReviewGameRequest)(nil),     // 27: minesweeper.v1.ReviewGameRequest
+	(*ReviewGameResponse)(nil),    // 28: minesweeper.v1.ReviewGameResponse
+	(*SimulateRequest)(nil),       // 29: minesweeper.v1.SimulateRequest
+	(*SimulateResponse)(nil),      // 30: minesweeper.v1.SimulateResponse
+	(*SimulateSetup)(nil),         // 31: minesweeper.v1.SimulateSetup
+	(*SimulateStep)(nil),          // 32: minesweeper.v1.SimulateStep
+	(*Rules)(nil),                 // 33: minesweeper.v1.Rules
+	(*BoardSpec)(nil),             // 34: minesweeper.v1.BoardSpec
+	(*Game)(nil),                  // 35: minesweeper.v1.Game
+	(*Update)(nil),                // 36: minesweeper.v1.Update
+	(*Patch)(nil),                 // 37: minesweeper.v1.Patch
+	(*Progress)(nil),              // 38: minesweeper.v1.Progress
+	(*Summary)(nil),               // 39: minesweeper.v1.Summary
+	(*BoardStats)(nil),            // 40: minesweeper.v1.BoardStats
+	(*PlayerStats)(nil),           // 41: minesweeper.v1.PlayerStats
+	(*Guess)(nil),                 // 42: minesweeper.v1.Guess
+	(*Move)(nil),                  // 43: minesweeper.v1.Move
+	(*Cell)(nil),                  // 44: minesweeper.v1.Cell
+	(*CellOdds)(nil),              // 45: minesweeper.v1.CellOdds
+	(*Heartbeat)(nil),             // 46: minesweeper.v1.Heartbeat
+	(*durationpb.Duration)(nil),   // 47: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 48: google.protobuf.Timestamp
 }
 var file_minesweeper_proto_depIdxs = []int32{
-	30, // 0: minesweeper.v1.NewGameRequest.spec:type_name -> minesweeper.v1.BoardSpec
-	29, // 1: minesweeper.v1.NewGameRequest.rules:type_name -> minesweeper.v1.Rules
-	43, // 2: minesweeper.v1.NewGameRequest.retention:type_name -> google.protobuf.Duration
-	31, // 3: minesweeper.v1.NewGameResponse.game:type_name -> minesweeper.v1.Game
-	32, // 4: minesweeper.v1.RevealResponse.update:type_name -> minesweeper.v1.Update
-	4,  // 5: minesweeper.v1.RevealResponse.outcome:type_name -> minesweeper.v1.Outcome
-	31, // 6: minesweeper.v1.RevealResponse.game:type_name -> minesweeper.v1.Game
-	31, // 7: minesweeper.v1.WatchResponse.snapshot:type_name -> minesweeper.v1.Game
-	32, // 8: minesweeper.v1.WatchResponse.update:type_name -> minesweeper.v1.Update
-	42, // 9: minesweeper.v1.WatchResponse.heartbeat:type_name -> minesweeper.v1.Heartbeat
-	39, // 10: minesweeper.v1.PlayRequest.moves:type_name -> minesweeper.v1.Move
-	32, // 11: minesweeper.v1.PlayResponse.update:type_name -> minesweeper.v1.Update
-	4,  // 12: minesweeper.v1.PlayResponse.outcomes:type_name -> minesweeper.v1.Outcome
-	31, // 13: minesweeper.v1.PlayResponse.game:type_name -> minesweeper.v1.Game
-	31, // 14: minesweeper.v1.GetGameResponse.game:type_name -> minesweeper.v1.Game
-	30, // 15: minesweeper.v1.GenerateBoardRequest.spec:type_name -> minesweeper.v1.BoardSpec
-	40, // 16: minesweeper.v1.GenerateBoardResponse.start:type_name -> minesweeper.v1.Cell
-	40, // 17: minesweeper.v1.AnalyzeResponse.safe:type_name -> minesweeper.v1.Cell
-	40, // 18: minesweeper.v1.AnalyzeResponse.certain_mines:type_name -> minesweeper.v1.Cell
-	41, // 19: minesweeper.v1.AnalyzeResponse.frontier:type_name -> minesweeper.v1.CellOdds
-	41, // 20: minesweeper.v1.AnalyzeResponse.suggestion:type_name -> minesweeper.v1.CellOdds
-	36, // 21: minesweeper.v1.ReviewGameResponse.board:type_name -> minesweeper.v1.BoardStats
-	37, // 22: minesweeper.v1.ReviewGameResponse.players:type_name -> minesweeper.v1.PlayerStats
-	38, // 23: minesweeper.v1.ReviewGameResponse.guesses:type_name -> minesweeper.v1.Guess
-	27, // 24: minesweeper.v1.SimulateRequest.setup:type_name -> minesweeper.v1.SimulateSetup
-	28, // 25: minesweeper.v1.SimulateRequest.step:type_name -> minesweeper.v1.SimulateStep
-	5,  // 26: minesweeper.v1.SimulateResponse.states:type_name -> minesweeper.v1.State
-	30, // 27: minesweeper.v1.SimulateSetup.spec:type_name -> minesweeper.v1.BoardSpec
-	43, // 28: minesweeper.v1.Rules.time_limit:type_name -> google.protobuf.Duration
-	0,  // 29: minesweeper.v1.BoardSpec.preset:type_name -> minesweeper.v1.Preset
-	1,  // 30: minesweeper.v1.BoardSpec.first_reveal:type_name -> minesweeper.v1.FirstReveal
-	40, // 31: minesweeper.v1.BoardSpec.start:type_name -> minesweeper.v1.Cell
-	2,  // 32: minesweeper.v1.BoardSpec.difficulty:type_name -> minesweeper.v1.Difficulty
-	34, // 33: minesweeper.v1.Game.progress:type_name -> minesweeper.v1.Progress
-	44, // 34: minesweeper.v1.Game.create_time:type_name -> google.protobuf.Timestamp
-	1,  // 35: minesweeper.v1.Game.first_reveal:type_name -> minesweeper.v1.FirstReveal
-	40, // 36: minesweeper.v1.Game.start:type_name -> minesweeper.v1.Cell
-	29, // 37: minesweeper.v1.Game.rules:type_name -> minesweeper.v1.Rules
-	2,  // 38: minesweeper.v1.Game.difficulty:type_name -> minesweeper.v1.Difficulty
-	44, // 39: minesweeper.v1.Game.update_time:type_name -> google.protobuf.Timestamp
-	34, // 40: minesweeper.v1.Update.progress:type_name -> minesweeper.v1.Progress
-	33, // 41: minesweeper.v1.Update.patch:type_name -> minesweeper.v1.Patch
-	39, // 42: minesweeper.v1.Update.move:type_name -> minesweeper.v1.Move
-	44, // 43: minesweeper.v1.Update.time:type_name -> google.protobuf.Timestamp
-	5,  // 44: minesweeper.v1.Progress.state:type_name -> minesweeper.v1.State
-	44, // 45: minesweeper.v1.Progress.start_time:type_name -> google.protobuf.Timestamp
-	35, // 46: minesweeper.v1.Progress.summary:type_name -> minesweeper.v1.Summary
-	43, // 47: minesweeper.v1.Summary.duration:type_name -> google.protobuf.Duration
-	39, // 48: minesweeper.v1.Guess.move:type_name -> minesweeper.v1.Move
-	3,  // 49: minesweeper.v1.Move.action:type_name -> minesweeper.v1.Action
-	7,  // 50: minesweeper.v1.MinesweeperService.NewGame:input_type -> minesweeper.v1.NewGameRequest
-	9,  // 51: minesweeper.v1.MinesweeperService.Reveal:input_type -> minesweeper.v1.RevealRequest
-	11, // 52: minesweeper.v1.MinesweeperService.Watch:input_type -> minesweeper.v1.WatchRequest
-	13, // 53: minesweeper.v1.MinesweeperService.Play:input_type -> minesweeper.v1.PlayRequest
-	15, // 54: minesweeper.v1.MinesweeperService.GetGame:input_type -> minesweeper.v1.GetGameRequest
-	17, // 55: minesweeper.v1.MinesweeperService.DeleteGame:input_type -> minesweeper.v1.DeleteGameRequest
-	19, // 56: minesweeper.v1.MinesweeperService.GenerateBoard:input_type -> minesweeper.v1.GenerateBoardRequest
-	21, // 57: minesweeper.v1.MinesweeperService.Analyze:input_type -> minesweeper.v1.AnalyzeRequest
-	23, // 58: minesweeper.v1.MinesweeperService.ReviewGame:input_type -> minesweeper.v1.ReviewGameRequest
-	25, // 59: minesweeper.v1.MinesweeperService.Simulate:input_type -> minesweeper.v1.SimulateRequest
-	8,  // 60: minesweeper.v1.MinesweeperService.NewGame:output_type -> minesweeper.v1.NewGameResponse
-	10, // 61: minesweeper.v1.MinesweeperService.Reveal:output_type -> minesweeper.v1.RevealResponse
-	12, // 62: minesweeper.v1.MinesweeperService.Watch:output_type -> minesweeper.v1.WatchResponse
-	14, // 63: minesweeper.v1.MinesweeperService.Play:output_type -> minesweeper.v1.PlayResponse
-	16, // 64: minesweeper.v1.MinesweeperService.GetGame:output_type -> minesweeper.v1.GetGameResponse
-	18, // 65: minesweeper.v1.MinesweeperService.DeleteGame:output_type -> minesweeper.v1.DeleteGameResponse
-	20, // 66: minesweeper.v1.MinesweeperService.GenerateBoard:output_type -> minesweeper.v1.GenerateBoardResponse
-	22, // 67: minesweeper.v1.MinesweeperService.Analyze:output_type -> minesweeper.v1.AnalyzeResponse
-	24, // 68: minesweeper.v1.MinesweeperService.ReviewGame:output_type -> minesweeper.v1.ReviewGameResponse
-	26, // 69: minesweeper.v1.MinesweeperService.Simulate:output_type -> minesweeper.v1.SimulateResponse
-	60, // [60:70] is the sub-list for method output_type
-	50, // [50:60] is the sub-list for method input_type
-	50, // [50:50] is the sub-list for extension type_name
-	50, // [50:50] is the sub-list for extension extendee
-	0,  // [0:50] is the sub-list for field type_name
+	34, // 0: minesweeper.v1.NewGameRequest.spec:type_name -> minesweeper.v1.BoardSpec
+	33, // 1: minesweeper.v1.NewGameRequest.rules:type_name -> minesweeper.v1.Rules
+	47, // 2: minesweeper.v1.NewGameRequest.retention:type_name -> google.protobuf.Duration
+	8,  // 3: minesweeper.v1.NewGameRequest.fork:type_name -> minesweeper.v1.Fork
+	35, // 4: minesweeper.v1.NewGameResponse.game:type_name -> minesweeper.v1.Game
+	36, // 5: minesweeper.v1.RevealResponse.update:type_name -> minesweeper.v1.Update
+	4,  // 6: minesweeper.v1.RevealResponse.outcome:type_name -> minesweeper.v1.Outcome
+	35, // 7: minesweeper.v1.RevealResponse.game:type_name -> minesweeper.v1.Game
+	35, // 8: minesweeper.v1.WatchResponse.snapshot:type_name -> minesweeper.v1.Game
+	36, // 9: minesweeper.v1.WatchResponse.update:type_name -> minesweeper.v1.Update
+	46, // 10: minesweeper.v1.WatchResponse.heartbeat:type_name -> minesweeper.v1.Heartbeat
+	43, // 11: minesweeper.v1.PlayRequest.moves:type_name -> minesweeper.v1.Move
+	36, // 12: minesweeper.v1.PlayResponse.update:type_name -> minesweeper.v1.Update
+	4,  // 13: minesweeper.v1.PlayResponse.outcomes:type_name -> minesweeper.v1.Outcome
+	35, // 14: minesweeper.v1.PlayResponse.game:type_name -> minesweeper.v1.Game
+	35, // 15: minesweeper.v1.GetGameResponse.game:type_name -> minesweeper.v1.Game
+	34, // 16: minesweeper.v1.GenerateBoardRequest.spec:type_name -> minesweeper.v1.BoardSpec
+	44, // 17: minesweeper.v1.GenerateBoardResponse.start:type_name -> minesweeper.v1.Cell
+	44, // 18: minesweeper.v1.AnalyzeResponse.safe:type_name -> minesweeper.v1.Cell
+	44, // 19: minesweeper.v1.AnalyzeResponse.certain_mines:type_name -> minesweeper.v1.Cell
+	45, // 20: minesweeper.v1.AnalyzeResponse.frontier:type_name -> minesweeper.v1.CellOdds
+	45, // 21: minesweeper.v1.AnalyzeResponse.suggestion:type_name -> minesweeper.v1.CellOdds
+	44, // 22: minesweeper.v1.ExplainRequest.cell:type_name -> minesweeper.v1.Cell
+	26, // 23: minesweeper.v1.ExplainResponse.steps:type_name -> minesweeper.v1.Deduction
+	44, // 24: minesweeper.v1.Deduction.numbers:type_name -> minesweeper.v1.Cell
+	44, // 25: minesweeper.v1.Deduction.safe:type_name -> minesweeper.v1.Cell
+	44, // 26: minesweeper.v1.Deduction.mines:type_name -> minesweeper.v1.Cell
+	40, // 27: minesweeper.v1.ReviewGameResponse.board:type_name -> minesweeper.v1.BoardStats
+	41, // 28: minesweeper.v1.ReviewGameResponse.players:type_name -> minesweeper.v1.PlayerStats
+	42, // 29: minesweeper.v1.ReviewGameResponse.guesses:type_name -> minesweeper.v1.Guess
+	31, // 30: minesweeper.v1.SimulateRequest.setup:type_name -> minesweeper.v1.SimulateSetup
+	32, // 31: minesweeper.v1.SimulateRequest.step:type_name -> minesweeper.v1.SimulateStep
+	5,  // 32: minesweeper.v1.SimulateResponse.states:type_name -> minesweeper.v1.State
+	34, // 33: minesweeper.v1.SimulateSetup.spec:type_name -> minesweeper.v1.BoardSpec
+	47, // 34: minesweeper.v1.Rules.time_limit:type_name -> google.protobuf.Duration
+	0,  // 35: minesweeper.v1.BoardSpec.preset:type_name -> minesweeper.v1.Preset
+	1,  // 36: minesweeper.v1.BoardSpec.first_reveal:type_name -> minesweeper.v1.FirstReveal
+	44, // 37: minesweeper.v1.BoardSpec.start:type_name -> minesweeper.v1.Cell
+	2,  // 38: minesweeper.v1.BoardSpec.difficulty:type_name -> minesweeper.v1.Difficulty
+	38, // 39: minesweeper.v1.Game.progress:type_name -> minesweeper.v1.Progress
+	48, // 40: minesweeper.v1.Game.create_time:type_name -> google.protobuf.Timestamp
+	1,  // 41: minesweeper.v1.Game.first_reveal:type_name -> minesweeper.v1.FirstReveal
+	44, // 42: minesweeper.v1.Game.start:type_name -> minesweeper.v1.Cell
+	33, // 43: minesweeper.v1.Game.rules:type_name -> minesweeper.v1.Rules
+	2,  // 44: minesweeper.v1.Game.difficulty:type_name -> minesweeper.v1.Difficulty
+	48, // 45: minesweeper.v1.Game.update_time:type_name -> google.protobuf.Timestamp
+	38, // 46: minesweeper.v1.Update.progress:type_name -> minesweeper.v1.Progress
+	37, // 47: minesweeper.v1.Update.patch:type_name -> minesweeper.v1.Patch
+	43, // 48: minesweeper.v1.Update.move:type_name -> minesweeper.v1.Move
+	48, // 49: minesweeper.v1.Update.time:type_name -> google.protobuf.Timestamp
+	5,  // 50: minesweeper.v1.Progress.state:type_name -> minesweeper.v1.State
+	48, // 51: minesweeper.v1.Progress.start_time:type_name -> google.protobuf.Timestamp
+	39, // 52: minesweeper.v1.Progress.summary:type_name -> minesweeper.v1.Summary
+	47, // 53: minesweeper.v1.Summary.duration:type_name -> google.protobuf.Duration
+	43, // 54: minesweeper.v1.Guess.move:type_name -> minesweeper.v1.Move
+	44, // 55: minesweeper.v1.Guess.safe_cell:type_name -> minesweeper.v1.Cell
+	3,  // 56: minesweeper.v1.Move.action:type_name -> minesweeper.v1.Action
+	7,  // 57: minesweeper.v1.MinesweeperService.NewGame:input_type -> minesweeper.v1.NewGameRequest
+	10, // 58: minesweeper.v1.MinesweeperService.Reveal:input_type -> minesweeper.v1.RevealRequest
+	12, // 59: minesweeper.v1.MinesweeperService.Watch:input_type -> minesweeper.v1.WatchRequest
+	14, // 60: minesweeper.v1.MinesweeperService.Play:input_type -> minesweeper.v1.PlayRequest
+	16, // 61: minesweeper.v1.MinesweeperService.GetGame:input_type -> minesweeper.v1.GetGameRequest
+	18, // 62: minesweeper.v1.MinesweeperService.DeleteGame:input_type -> minesweeper.v1.DeleteGameRequest
+	20, // 63: minesweeper.v1.MinesweeperService.GenerateBoard:input_type -> minesweeper.v1.GenerateBoardRequest
+	22, // 64: minesweeper.v1.MinesweeperService.Analyze:input_type -> minesweeper.v1.AnalyzeRequest
+	24, // 65: minesweeper.v1.MinesweeperService.Explain:input_type -> minesweeper.v1.ExplainRequest
+	27, // 66: minesweeper.v1.MinesweeperService.ReviewGame:input_type -> minesweeper.v1.ReviewGameRequest
+	29, // 67: minesweeper.v1.MinesweeperService.Simulate:input_type -> minesweeper.v1.SimulateRequest
+	9,  // 68: minesweeper.v1.MinesweeperService.NewGame:output_type -> minesweeper.v1.NewGameResponse
+	11, // 69: minesweeper.v1.MinesweeperService.Reveal:output_type -> minesweeper.v1.RevealResponse
+	13, // 70: minesweeper.v1.MinesweeperService.Watch:output_type -> minesweeper.v1.WatchResponse
+	15, // 71: minesweeper.v1.MinesweeperService.Play:output_type -> minesweeper.v1.PlayResponse
+	17, // 72: minesweeper.v1.MinesweeperService.GetGame:output_type -> minesweeper.v1.GetGameResponse
+	19, // 73: minesweeper.v1.MinesweeperService.DeleteGame:output_type -> minesweeper.v1.DeleteGameResponse
+	21, // 74: minesweeper.v1.MinesweeperService.GenerateBoard:output_type -> minesweeper.v1.GenerateBoardResponse
+	23, // 75: minesweeper.v1.MinesweeperService.Analyze:output_type -> minesweeper.v1.AnalyzeResponse
+	25, // 76: minesweeper.v1.MinesweeperService.Explain:output_type -> minesweeper.v1.ExplainResponse
+	28, // 77: minesweeper.v1.MinesweeperService.ReviewGame:output_type -> minesweeper.v1.ReviewGameResponse
+	30, // 78: minesweeper.v1.MinesweeperService.Simulate:output_type -> minesweeper.v1.SimulateResponse
+	68, // [68:79] is the sub-list for method output_type
+	57, // [57:68] is the sub-list for method input_type
+	57, // [57:57] is the sub-list for extension type_name
+	57, // [57:57] is the sub-list for extension extendee
+	0,  // [0:57] is the sub-list for field type_name
 }
 
 func init() { file_minesweeper_proto_init() }
@@ -3683,24 +4059,22 @@ func file_minesweeper_proto_init() {
 	if File_minesweeper_proto != nil {
 		return
 	}
-	file_minesweeper_proto_msgTypes[2].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[4].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[5].OneofWrappers = []any{
+	file_minesweeper_proto_msgTypes[1].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[3].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[5].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[6].OneofWrappers = []any{
 		(*WatchResponse_Snapshot)(nil),
 		(*WatchResponse_Update)(nil),
 		(*WatchResponse_Heartbeat)(nil),
 	}
-	file_minesweeper_proto_msgTypes[6].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[14].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[7].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[15].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[18].OneofWrappers = []any{
+	file_minesweeper_proto_msgTypes[16].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[17].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[22].OneofWrappers = []any{
 		(*SimulateRequest_Setup)(nil),
 		(*SimulateRequest_Step)(nil),
 	}
-	file_minesweeper_proto_msgTypes[23].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[24].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[25].OneofWrappers = []any{}
-	file_minesweeper_proto_msgTypes[26].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[27].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[28].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[29].OneofWrappers = []any{}
@@ -3710,13 +4084,17 @@ func file_minesweeper_proto_init() {
 	file_minesweeper_proto_msgTypes[33].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[34].OneofWrappers = []any{}
 	file_minesweeper_proto_msgTypes[35].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[36].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[37].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[38].OneofWrappers = []any{}
+	file_minesweeper_proto_msgTypes[39].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_minesweeper_proto_rawDesc), len(file_minesweeper_proto_rawDesc)),
 			NumEnums:      7,
-			NumMessages:   36,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -47,6 +47,7 @@ const (
 	MinesweeperService_DeleteGame_FullMethodName    = "/minesweeper.v1.MinesweeperService/DeleteGame"
 	MinesweeperService_GenerateBoard_FullMethodName = "/minesweeper.v1.MinesweeperService/GenerateBoard"
 	MinesweeperService_Analyze_FullMethodName       = "/minesweeper.v1.MinesweeperService/Analyze"
+	MinesweeperService_Explain_FullMethodName       = "/minesweeper.v1.MinesweeperService/Explain"
 	MinesweeperService_ReviewGame_FullMethodName    = "/minesweeper.v1.MinesweeperService/ReviewGame"
 	MinesweeperService_Simulate_FullMethodName      = "/minesweeper.v1.MinesweeperService/Simulate"
 )
@@ -79,6 +80,9 @@ type MinesweeperServiceClient interface {
 	// Works out each hidden cell's exact chance of holding a mine, from the
 	// visible board alone.
 	Analyze(ctx context.Context, in *AnalyzeRequest, opts ...grpc.CallOption) (*AnalyzeResponse, error)
+	// Gives the simplest reasoning that proves a cell safe or a mine, from the
+	// visible board alone.
+	Explain(ctx context.Context, in *ExplainRequest, opts ...grpc.CallOption) (*ExplainResponse, error)
 	// Looks back over a finished game: its statistics, who did what, and every
 	// move that took a chance.
 	ReviewGame(ctx context.Context, in *ReviewGameRequest, opts ...grpc.CallOption) (*ReviewGameResponse, error)
@@ -184,6 +188,16 @@ func (c *minesweeperServiceClient) Analyze(ctx context.Context, in *AnalyzeReque
 	return out, nil
 }
 
+func (c *minesweeperServiceClient) Explain(ctx context.Context, in *ExplainRequest, opts ...grpc.CallOption) (*ExplainResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExplainResponse)
+	err := c.cc.Invoke(ctx, MinesweeperService_Explain_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *minesweeperServiceClient) ReviewGame(ctx context.Context, in *ReviewGameRequest, opts ...grpc.CallOption) (*ReviewGameResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ReviewGameResponse)
@@ -235,6 +249,9 @@ type MinesweeperServiceServer interface {
 	// Works out each hidden cell's exact chance of holding a mine, from the
 	// visible board alone.
 	Analyze(context.Context, *AnalyzeRequest) (*AnalyzeResponse, error)
+	// Gives the simplest reasoning that proves a cell safe or a mine, from the
+	// visible board alone.
+	Explain(context.Context, *ExplainRequest) (*ExplainResponse, error)
 	// Looks back over a finished game: its statistics, who did what, and every
 	// move that took a chance.
 	ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error)
@@ -274,6 +291,9 @@ func (UnimplementedMinesweeperServiceServer) GenerateBoard(context.Context, *Gen
 }
 func (UnimplementedMinesweeperServiceServer) Analyze(context.Context, *AnalyzeRequest) (*AnalyzeResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Analyze not implemented")
+}
+func (UnimplementedMinesweeperServiceServer) Explain(context.Context, *ExplainRequest) (*ExplainResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Explain not implemented")
 }
 func (UnimplementedMinesweeperServiceServer) ReviewGame(context.Context, *ReviewGameRequest) (*ReviewGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReviewGame not implemented")
@@ -439,6 +459,24 @@ func _MinesweeperService_Analyze_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _MinesweeperService_Explain_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExplainRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(MinesweeperServiceServer).Explain(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: MinesweeperService_Explain_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(MinesweeperServiceServer).Explain(ctx, req.(*ExplainRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _MinesweeperService_ReviewGame_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ReviewGameRequest)
 	if err := dec(in); err != nil {
@@ -498,6 +536,10 @@ var MinesweeperService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Analyze",
 			Handler:    _MinesweeperService_Analyze_Handler,
+		},
+		{
+			MethodName: "Explain",
+			Handler:    _MinesweeperService_Explain_Handler,
 		},
 		{
 			MethodName: "ReviewGame",
