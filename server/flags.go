@@ -15,7 +15,8 @@ import (
 
 type serveCommand struct {
 	Listen     string `default:"127.0.0.1:50051" help:"The gRPC address."`
-	HTTPListen string `name:"http-listen" placeholder:"ADDRESS" help:"Also serve the Connect protocol and gRPC-Web on this address."`
+	HTTPListen string `name:"http-listen" placeholder:"ADDRESS" help:"Also serve the Connect protocol and gRPC-Web, and a game for browsers, on this address."`
+	NoPage     bool   `help:"Serve no game for browsers on --http-listen, only calls."`
 	storeFlags
 	Retention time.Duration `default:"720h" help:"How long a new game lives after its last move; 0 keeps games for good."`
 

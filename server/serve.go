@@ -14,6 +14,7 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/telemetry"
 	"github.com/minesweeper/minesweeper/server/internal/transport"
 	"github.com/minesweeper/minesweeper/server/internal/tuning"
+	"github.com/minesweeper/minesweeper/server/internal/web"
 )
 
 // Run serves until ctx ends. Three quarters of the shutdown timeout go to calls under
@@ -91,6 +92,9 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	if httpListener != nil {
 		c.warnIfOpen(httpListener, log)
 		log.Info("taking HTTP calls", "addr", httpListener.Addr().String())
+		if config.Page != nil {
+			log.Info("play in a browser", "url", c.pageURL(httpListener))
+		}
 	}
 	c.warnIfOpen(grpcListener, log)
 	log.Info("serving", "addr", grpcListener.Addr().String(), "version", version())
@@ -100,6 +104,9 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 // transportConfig returns the part of the configuration that says who may call, and how much.
 func (c *serveCommand) transportConfig(log *slog.Logger) (config transport.Config, err error) {
 	config = transport.Config{PublicPlay: c.PublicPlay, CORSOrigins: c.CORSOrigin, MaxConnectionAge: c.MaxConnectionAge, Log: log}
+	if !c.NoPage {
+		config.Page = web.Handler()
+	}
 	if c.TLSCert != "" {
 		config.TLS, err = transport.NewTLS(transport.TLSFiles{Cert: c.TLSCert, Key: c.TLSKey, ClientCA: c.TLSClientCA}, log)
 		if err != nil {
@@ -127,6 +134,18 @@ func listen(flag, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
 	return listener, nil
+}
+
+// pageURL returns an address that a browser on this machine can open.
+func (c *serveCommand) pageURL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if c.TLSCert != "" {
+		return "https://" + address.String() + "/"
+	}
+	return "http://" + address.String() + "/"
 }
 
 func (c *serveCommand) warnIfOpen(listener net.Listener, log *slog.Logger) {

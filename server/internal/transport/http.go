@@ -97,6 +97,10 @@ func (s *Server) httpHandler() http.Handler {
 		connecthttp.WithCompressors(passGzip{}),
 		connecthttp.WithCompressMinBytes(math.MaxInt), // as over gRPC, only requests are compressed
 	)
+	if s.config.Page != nil {
+		mux.Handle("GET /{$}", s.config.Page)
+		mux.Handle("GET /{file}", s.config.Page)
+	}
 	var handler http.Handler = mux
 	if len(s.config.CORSOrigins) > 0 { // to the library, none means all
 		handler = cors.New(cors.Options{

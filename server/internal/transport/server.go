@@ -11,6 +11,7 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"net/http"
 	"sync"
 	"time"
 
@@ -45,6 +46,7 @@ type Config struct {
 	TLS     *tls.Config
 	Metrics *telemetry.Metrics
 	Traces  stats.Handler
+	Page    http.Handler // serves / and the files beside it, to anyone
 }
 
 // Server serves the Minesweeper and health services, and over gRPC also reflection.
