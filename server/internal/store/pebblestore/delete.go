@@ -51,7 +51,7 @@ func (s *Store) remove(batch *pebble.Batch, last store.Entry) error {
 		s.garbage += uint64(last.Seq) * uint64(keySize) // a floor, for what is not in tables yet
 		return s.removeRange(batch, last.Key)
 	}
-	delete(s.lengths, last.Key)
+	delete(s.ends, last.Key)
 	err := s.scanLog(last.Key, func(it *pebble.Iterator) error {
 		for it.First(); it.Valid(); it.Next() {
 			s.garbage += uint64(len(it.Key()) + len(it.Value()))
@@ -69,7 +69,7 @@ func (s *Store) remove(batch *pebble.Batch, last store.Entry) error {
 
 // removeRange deletes a log without reading it.
 func (s *Store) removeRange(batch *pebble.Batch, key store.Key) error {
-	delete(s.lengths, key)
+	delete(s.ends, key)
 	start, end := logKey(key, 0), logKey(key, endSeq)
 	size, _ := s.db.EstimateDiskUsage(start, end) // it fails only where no space can be won back
 	s.garbage += size

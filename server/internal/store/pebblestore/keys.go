@@ -9,15 +9,15 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// The database holds three kinds of key. Numbers are big-endian, and times are
-// Unix microseconds, with 0 for never.
+// The database holds three kinds of key. Numbers are big-endian.
 //
 //	"format"              the format version, in decimal
 //	'l' game seq(4)       expires(8) data: one entry of a log
 //	'x' expires(8) game   empty: the expiry index, which says when to check on the game
 //
-// Moves and deletes leave the expiry index alone. When a game's time comes, the
-// sweeper goes by its last entry.
+// A game that can expire is in the index at its time or earlier, and perhaps later too.
+// So only an entry that brings that time forward adds to the index. The sweeper takes a
+// key of the index as a reminder, and goes by the game's last entry.
 const (
 	logPrefix    = 'l'
 	expiryPrefix = 'x'
@@ -43,11 +43,20 @@ func expiryKey(expires time.Time, key store.Key) []byte {
 
 func gameOfExpiryKey(b []byte) store.Key { return store.Key(b[1+timeSize:]) }
 
-func appendTime(b []byte, t time.Time) []byte {
+// A timestamp is a time as it is stored: in Unix microseconds, with 0 for never.
+type timestamp uint64
+
+func timestampOf(t time.Time) timestamp {
 	if t.IsZero() {
-		return binary.BigEndian.AppendUint64(b, 0)
+		return 0
 	}
-	return binary.BigEndian.AppendUint64(b, uint64(t.UnixMicro()))
+	return timestamp(t.UnixMicro())
+}
+
+func (t timestamp) before(other timestamp) bool { return t != 0 && (other == 0 || t < other) }
+
+func appendTime(b []byte, t time.Time) []byte {
+	return binary.BigEndian.AppendUint64(b, uint64(timestampOf(t)))
 }
 
 func parseEntry(key, value []byte) (store.Entry, error) {

@@ -49,8 +49,8 @@ type Store struct {
 
 	// writing is held from a write's checks until its sync. It guards the rest.
 	writing sync.Mutex
-	lengths map[store.Key]int // of logs written lately, to spare a lookup
-	format  int               // what the format marker says
+	ends    map[store.Key]logEnd // of logs written lately, to spare a lookup
+	format  int                  // what the format marker says
 	size    cachedSize
 	garbage uint64 // about how many bytes were deleted since the last reclaim
 }
@@ -64,7 +64,7 @@ func Open(options Options) (*Store, error) {
 			return nil, err
 		}
 	}
-	s := &Store{options: options, lengths: map[store.Key]int{}}
+	s := &Store{options: options, ends: map[store.Key]logEnd{}}
 	if err := s.prepareBackups(); err != nil {
 		return nil, err
 	}

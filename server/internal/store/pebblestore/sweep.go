@@ -40,12 +40,21 @@ func (s *sweep) step() error {
 	s.next = nil
 	return s.commit(func(batch *pebble.Batch) error {
 		err := s.scan(from, end, func(it *pebble.Iterator) error {
+			settled := map[store.Key]bool{} // a game can be in the index more than once
 			for it.First(); it.Valid(); it.Next() {
 				if batch.Count() >= sweepBatch {
 					s.next = slices.Clone(it.Key())
 					return nil
 				}
-				if err := errors.Join(batch.Delete(it.Key(), nil), s.settle(batch, gameOfExpiryKey(it.Key()))); err != nil {
+				if err := batch.Delete(it.Key(), nil); err != nil {
+					return err
+				}
+				key := gameOfExpiryKey(it.Key())
+				if settled[key] {
+					continue
+				}
+				settled[key] = true
+				if err := s.settle(batch, key); err != nil {
 					return err
 				}
 			}

@@ -12,8 +12,14 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// maxLengths bounds the memory of Store.lengths.
-const maxLengths = 1 << 16
+// maxEnds bounds the memory of Store.ends.
+const maxEnds = 1 << 16
+
+// A logEnd is what an append must know of a log. The zero logEnd is that of no game.
+type logEnd struct {
+	length  int
+	expires timestamp
+}
 
 // Append implements [store.Store].
 func (s *Store) Append(entries []store.Entry) []error {
@@ -22,26 +28,26 @@ func (s *Store) Append(entries []store.Entry) []error {
 	if err := s.failed(); err != nil {
 		return slices.Repeat([]error{err}, len(entries))
 	}
-	if len(s.lengths) > maxLengths {
-		clear(s.lengths)
+	if len(s.ends) > maxEnds {
+		clear(s.ends)
 	}
 	results := make([]error, len(entries))
 	free := s.freeSpace()
 	err := s.commit(func(batch *pebble.Batch) error {
 		for i, entry := range entries {
-			results[i] = s.admit(batch, entry, free)
+			var end logEnd
+			end, results[i] = s.admit(batch, entry, free)
 			if results[i] != nil {
 				continue
 			}
-			s.lengths[entry.Key] = entry.Seq + 1
-			if err := errors.Join(s.raiseFormat(batch, entry), put(batch, entry)); err != nil {
+			if err := errors.Join(s.raiseFormat(batch, entry), s.put(batch, entry, end)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		clear(s.lengths)
+		clear(s.ends)
 		return slices.Repeat([]error{err}, len(entries))
 	}
 	return results
@@ -50,21 +56,19 @@ func (s *Store) Append(entries []store.Entry) []error {
 // Import implements [store.Store]. This store's Append can take a run of one game's entries.
 func (s *Store) Import(entries []store.Entry) error { return cmp.Or(s.Append(entries)...) }
 
-// admit returns why an entry cannot be appended, if it cannot.
-func (s *Store) admit(batch *pebble.Batch, entry store.Entry, free uint64) error {
+// admit returns the end of the log that an entry extends, or why it cannot be appended.
+func (s *Store) admit(batch *pebble.Batch, entry store.Entry, free uint64) (logEnd, error) {
 	if entry.Seq == 0 {
-		return s.admitGame(batch, entry.Key, free)
+		return logEnd{}, s.admitGame(batch, entry.Key, free)
 	}
-	length, err := s.length(entry.Key)
+	end, err := s.endOf(entry.Key)
 	switch {
 	case err != nil:
-		return err
-	case length == 0:
-		return store.ErrNotFound
-	case entry.Seq != length:
-		return store.ErrConflict
+		return end, err
+	case entry.Seq != end.length:
+		return end, store.ErrConflict
 	default:
-		return roomForMoves(free)
+		return end, roomForMoves(free)
 	}
 }
 
@@ -89,24 +93,20 @@ func (s *Store) admitGame(batch *pebble.Batch, key store.Key, free uint64) error
 	return nil
 }
 
-// length returns how many entries a log holds, which is 0 if there is no such game.
-func (s *Store) length(key store.Key) (int, error) {
-	if length, known := s.lengths[key]; known {
-		return length, nil
+// endOf returns where a log ends, or fails with ErrNotFound.
+func (s *Store) endOf(key store.Key) (logEnd, error) {
+	if end, known := s.ends[key]; known {
+		return end, nil
 	}
 	last, err := s.last(key)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return 0, nil
-	case err != nil:
-		return 0, err
-	default:
-		return last.Seq + 1, nil
-	}
+	return logEnd{length: last.Seq + 1, expires: timestampOf(last.Expires)}, err
 }
 
-func put(batch *pebble.Batch, entry store.Entry) error {
-	if entry.Seq == 0 && !entry.Expires.IsZero() {
+// put adds an entry to the log that has the given end.
+func (s *Store) put(batch *pebble.Batch, entry store.Entry, end logEnd) error {
+	expires := timestampOf(entry.Expires)
+	s.ends[entry.Key] = logEnd{length: entry.Seq + 1, expires: expires}
+	if expires.before(end.expires) {
 		if err := batch.Set(expiryKey(entry.Expires, entry.Key), nil, nil); err != nil {
 			return err
 		}

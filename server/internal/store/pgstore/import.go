@@ -7,7 +7,9 @@ import (
 )
 
 const importSQL = `WITH ` + inputSQL + `,
-	made AS (INSERT INTO minesweeper_games (key, check_at) SELECT key, expires FROM input WHERE seq = 0)
+	made AS (
+		INSERT INTO minesweeper_games AS game (key, check_at) SELECT key, min(expires) FROM input GROUP BY key
+		ON CONFLICT (key) DO UPDATE SET check_at = least(game.check_at, excluded.check_at))
 	INSERT INTO minesweeper_log (key, seq, data, expires) SELECT key, seq, data, expires FROM input`
 
 // Import implements [store.Store]. It writes all of the entries or none.

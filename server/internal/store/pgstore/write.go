@@ -30,17 +30,22 @@ const (
 			SELECT key, seq, data, expires FROM input WHERE key IN (SELECT key FROM made) RETURNING key)
 		SELECT key, CASE WHEN key IN (SELECT key FROM added) THEN 'added' ELSE 'conflict' END FROM input`
 
-	// The lock on the game's row keeps a delete and the sweeper away until the commit.
+	// The lock on the game's row keeps a delete and the sweeper away until the commit. The row
+	// changes only for an entry that expires sooner than the one before, so that check_at is never late.
 	extendSQL = `WITH ` + inputSQL + `,
 		live AS (
 			SELECT input.* FROM input,
 			LATERAL (SELECT FROM minesweeper_games WHERE key = input.key FOR KEY SHARE SKIP LOCKED) AS locked),
+		next AS (
+			SELECT live.*, live.expires < coalesce(previous.expires, 'infinity') AS expires_sooner FROM live,
+			LATERAL (SELECT data, expires FROM minesweeper_log WHERE key = live.key AND seq = live.seq - 1 LIMIT 1) AS previous
+			WHERE live.after IS NULL OR live.after = substring(previous.data FROM length(previous.data) - 3)),
 		added AS (
-			INSERT INTO minesweeper_log (key, seq, data, expires)
-			SELECT key, seq, data, expires FROM live
-			WHERE (SELECT live.after IS NULL OR live.after = substring(data FROM length(data) - 3)
-				FROM minesweeper_log WHERE key = live.key AND seq = live.seq - 1)
-			ON CONFLICT DO NOTHING RETURNING key)
+			INSERT INTO minesweeper_log (key, seq, data, expires) SELECT key, seq, data, expires FROM next
+			ON CONFLICT DO NOTHING RETURNING key),
+		brought_forward AS (
+			UPDATE minesweeper_games AS game SET check_at = least(check_at, (SELECT expires FROM next WHERE key = game.key))
+			WHERE key = ANY (ARRAY (SELECT key FROM next WHERE expires_sooner AND key IN (SELECT key FROM added))))
 		SELECT key, CASE
 			WHEN key IN (SELECT key FROM added) THEN 'added'
 			WHEN key IN (SELECT key FROM live) THEN 'conflict'

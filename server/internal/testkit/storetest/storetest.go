@@ -28,6 +28,7 @@ func Run(t *testing.T, fresh func(t *testing.T) (open func() store.Store)) {
 		"DeleteIsFinal":                  deleteIsFinal,
 		"DeleteRacesWithAppends":         deleteRacesWithAppends,
 		"SweepGoesByTheLastEntry":        sweepGoesByTheLastEntry,
+		"SweepFollowsAnEarlierExpiry":    sweepFollowsAnEarlierExpiry,
 		"SweepTakesAllThatExpired":       sweepTakesAllThatExpired,
 		"SweepSparesWhatWasJustMoved":    sweepSparesWhatWasJustMoved,
 		"LogsComeInPages":                logsComeInPages,
@@ -257,6 +258,33 @@ func sweepGoesByTheLastEntry(s *suite) {
 	s.wantLog(2, 1, expiring(2, 1, hour(3)))
 	s.wantSwept(hour(1000), 1)
 	s.wantLog(3, 0, entry(3, 0))
+}
+
+// A game with a running clock expires late, and sooner once it is over.
+func sweepFollowsAnEarlierExpiry(s *suite) {
+	s.add(expiring(1, 0, hour(9)), expiring(1, 1, hour(2)))
+	s.add(entry(2, 0), expiring(2, 1, hour(2)))
+	s.add(expiring(3, 0, hour(9)), expiring(3, 1, hour(1)), expiring(3, 2, hour(3)))
+	s.add(expiring(4, 0, hour(1)), expiring(4, 1, hour(9)))
+	s.add(expiring(5, 0, hour(2)), expiring(5, 1, hour(2).Add(-time.Minute)))
+	s.add(expiring(6, 0, hour(9)))
+	s.want(s.store.Import([]store.Entry{expiring(7, 0, hour(9)), expiring(7, 1, hour(2)), expiring(8, 0, hour(9))}), nil)
+	s.want(s.store.Import([]store.Entry{expiring(8, 1, hour(2))}), nil)
+	s.wantSwept(hour(1), 0) // this puts off the check on game 4
+
+	s.want(s.store.Close(), nil)
+	s.store = s.open()
+	s.add(expiring(4, 2, hour(2)))
+	s.want(s.try(expiring(6, 2, hour(1))), store.ErrConflict)
+	s.wantSwept(hour(2), 6)
+	s.wantLog(3, 2, expiring(3, 2, hour(3)))
+	s.wantSwept(hour(3), 1)
+
+	// What is left of a swept game does not take its key's next game away.
+	s.add(expiring(1, 0, hour(10)))
+	s.wantSwept(hour(9), 1)
+	s.wantReadError(6, 0, store.ErrNotFound)
+	s.wantSwept(hour(10), 1)
 }
 
 func sweepTakesAllThatExpired(s *suite) {

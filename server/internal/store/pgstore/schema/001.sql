@@ -1,5 +1,5 @@
--- A game's row is what appends and deletes lock. Moves never update it: check_at is
--- only a reminder, which the sweeper puts off if the game has moved since.
+-- A game's row is what appends and deletes lock. Few moves update it: check_at is only
+-- a reminder, no later than the game expires, which the sweeper puts off if it is early.
 CREATE TABLE minesweeper_games (
     key      uuid PRIMARY KEY,
     check_at timestamptz
