@@ -54,7 +54,8 @@ func (e impossibleError) Error() string {
 	return fmt.Sprintf("%v: the numbers at and near row %d, column %d cannot be met", ErrImpossible, at.Row, at.Col)
 }
 
-// count deduces what it can in p, and counts the rest.
+// count deduces what it can in p, and counts the rest. The steps that it spends
+// decide which hard board a seed gives, so they must never change.
 func (c *counter) count(p *position, b *budget) error {
 	stepsBefore := b.left
 	if broken, ok := p.deduce(); !ok {

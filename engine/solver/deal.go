@@ -11,6 +11,10 @@ import (
 	"github.com/minesweeper/minesweeper/engine"
 )
 
+// Seeds give the same boards in every release, so all that steers the dealer is
+// frozen: its draws, the order of deductions, and the steps that it and the counter
+// charge. TestGoldenNoGuessBoards pins them.
+
 // The budget for one board, and what it pays for.
 const (
 	dealSteps = 100_000_000
@@ -28,8 +32,8 @@ const (
 
 // DealNoGuess deals a board that logic alone clears from start, which is a
 // blank. It returns one string per row, with M for a mine and E for any other
-// cell, as [engine.FromLayout] takes it. Within one release, the same spec and
-// start give the same board. The boards are not uniform over all such boards.
+// cell, as [engine.FromLayout] takes it. The same spec and start give the same
+// board in every release. The boards are not uniform over all such boards.
 //
 // The error is an [*engine.FieldError] for a spec or start that allows no
 // opening, or matches [ErrTooHard] or the error of ctx.

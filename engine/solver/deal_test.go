@@ -2,8 +2,6 @@ package solver_test
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -120,24 +118,6 @@ func TestDealDependsOnSeedAndStartAlone(t *testing.T) {
 	}
 	if slices.Equal(first, deal("a", engine.FirstRevealDefault, at(8, 16))) {
 		t.Error("two starts gave one board")
-	}
-}
-
-// The dealer promises its boards only within a release, but should not change
-// them by accident.
-func TestUngradedBoardsStayTheSame(t *testing.T) {
-	hash := sha256.New()
-	for _, size := range dealSizes {
-		for seed := range size.quick {
-			spec := size.spec
-			spec.Seed = strconv.Itoa(seed)
-			layout, err := solver.DealNoGuess(t.Context(), spec, at(seed%spec.Rows, seed%spec.Cols))
-			wantError(t, err, nil)
-			hash.Write(fmt.Appendln(nil, layout))
-		}
-	}
-	if got, want := hex.EncodeToString(hash.Sum(nil)[:8]), "d50299c498bdc2c2"; got != want {
-		t.Errorf("the boards hash to %s, want %s", got, want)
 	}
 }
 
