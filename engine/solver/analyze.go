@@ -41,8 +41,9 @@ type Analysis struct {
 // game, which need not be the safest.
 //
 // The board has one string per row, as from [engine.Game.Board]. B and 1-8 are
-// open cells. E, F, ?, M, X and W all count as hidden, since a flag may be wrong.
-// mines is the total on the board, flagged or not.
+// open cells, and X is a known mine, which is listed in CertainMines. E, F, ?, M
+// and W all count as hidden, since a flag may be wrong. mines is the total on the
+// board, whether flagged, exploded or neither.
 //
 // The error is an [*engine.FieldError] for malformed input, or matches
 // [ErrImpossible], [ErrTooHard] or the error of ctx.
@@ -52,8 +53,9 @@ func Analyze(ctx context.Context, board []string, mines int) (Analysis, error) {
 
 // Options changes what [AnalyzeWith] does. The zero value changes nothing.
 type Options struct {
-	// ExplodedAreMines counts each X as a known mine, as a game with lives
-	// needs. It is one of the mine total, and is listed in CertainMines.
+	// ExplodedAreMines has no effect.
+	//
+	// Deprecated: An X always counts as a mine.
 	ExplodedAreMines bool
 	// SkipSuggestion leaves Suggestion nil. Where no cell is safe, choosing one
 	// costs far more than the odds do.
@@ -62,7 +64,7 @@ type Options struct {
 
 // AnalyzeWith is [Analyze] with options.
 func AnalyzeWith(ctx context.Context, board []string, mines int, options Options) (Analysis, error) {
-	p, err := parse(board, mines, options.ExplodedAreMines)
+	p, err := parse(board, mines)
 	if err != nil {
 		return Analysis{}, err
 	}

@@ -51,7 +51,7 @@ func TestDamagedPositionsMatchBruteForce(t *testing.T) {
 			mines = min(max(mines+rng.IntN(5)-2, 0), height*width)
 		} else {
 			row, col := rng.IntN(height), rng.IntN(width)
-			board[row] = board[row][:col] + string("B1122334"[rng.IntN(8)]) + board[row][col+1:]
+			board[row] = board[row][:col] + string("B1122334XX"[rng.IntN(10)]) + board[row][col+1:]
 		}
 		outcomes[checkAgainstOracle(t, board, mines)]++
 	}
@@ -60,54 +60,11 @@ func TestDamagedPositionsMatchBruteForce(t *testing.T) {
 	}
 }
 
-func TestExplodedMinesMatchBruteForce(t *testing.T) {
-	rng := rand.New(rand.NewPCG(4, 4))
-	outcomes := map[bool]int{}
-	for range 3000 {
-		board, mines := randomPosition(rng, 1+rng.IntN(4), 1+rng.IntN(7), 13)
-		o := newOracle(board, mines)
-		var exploded uint
-		for k, c := range o.hidden {
-			if board[c.Row][c.Col] == 'X' {
-				exploded |= 1 << k
-			}
-		}
-		o.layouts = slices.DeleteFunc(o.layouts, func(l uint) bool { return l&exploded != exploded })
-		if exploded != 0 {
-			outcomes[len(o.layouts) > 0]++
-		}
-
-		a, err := solver.AnalyzeWith(t.Context(), board, mines, solver.Options{ExplodedAreMines: true})
-		if len(o.layouts) == 0 {
-			wantError(t, err, solver.ErrImpossible)
-			continue
-		}
-		wantError(t, err, nil)
-		// An X is known, so it is no part of the interior.
-		want := o.probabilities(board)
-		for c, char := range cellsOf(board) {
-			if char == 'X' && !slices.Contains(a.CertainMines, c) {
-				t.Fatalf("%v is not among the mines %v of\n%s", c, a.CertainMines, picture(board))
-			}
-			if isOpen(char) || char == 'X' && !touchesOpen(board, c) {
-				continue
-			}
-			got := a.InteriorProbability
-			if touchesOpen(board, c) {
-				got, a.Frontier = a.Frontier[0].MineProbability, a.Frontier[1:]
-			} else {
-				a.InteriorCells--
-			}
-			if math.Abs(got-want[c.Row][c.Col]) > 1e-12 {
-				t.Fatalf("%v has probability %v, want %v, in\n%s", c, got, want[c.Row][c.Col], picture(board))
-			}
-		}
-		if len(a.Frontier) != 0 || a.InteriorCells != 0 || a.Suggestion != nil && want[a.Suggestion.Row][a.Suggestion.Col] == 1 {
-			t.Fatalf("cells left over, or a mine suggested: %+v in\n%s", a, picture(board))
-		}
-	}
-	if outcomes[true] < 200 || outcomes[false] < 200 {
-		t.Errorf("%d positions with an X were possible and %d were not; want plenty of each", outcomes[true], outcomes[false])
+func TestAnExplodedMineIsAlwaysAMine(t *testing.T) {
+	a, err := solver.Analyze(t.Context(), rows("X1E"), 1)
+	wantError(t, err, nil)
+	if !slices.Equal(a.CertainMines, []engine.Cell{at(0, 0)}) || *a.Suggestion != (solver.CellOdds{Cell: at(0, 2)}) {
+		t.Errorf("got the mines %v and the suggestion %+v", a.CertainMines, *a.Suggestion)
 	}
 }
 

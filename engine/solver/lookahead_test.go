@@ -42,7 +42,7 @@ func answerKeys(t *testing.T) []answerKey {
 // counted returns the scenario of a board on which each X is a known mine.
 func counted(t *testing.T, board []string, mines int) *scenario {
 	t.Helper()
-	p, err := parse(board, mines, true)
+	p, err := parse(board, mines)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -70,6 +70,10 @@ func newOracle(board []string, mines int) oracle {
 		}
 	}
 	for c, char := range cellsOf(board) {
+		if char == 'X' {
+			k := slices.Index(o.hidden, c)
+			o.layouts = slices.DeleteFunc(o.layouts, func(l uint) bool { return l>>k&1 == 0 })
+		}
 		if isOpen(char) {
 			around, number := o.around(c), strings.IndexByte("B12345678", char)
 			o.layouts = slices.DeleteFunc(o.layouts, func(l uint) bool { return bits.OnesCount(l&around) != number })
@@ -148,8 +152,11 @@ func randomPosition(rng *rand.Rand, height, width, maxHidden int) (board []strin
 				}
 			}
 			line[col] = "B12345678"[number]
-			if slices.Contains(hidden, row*width+col) {
+			switch {
+			case slices.Contains(mined, row*width+col):
 				line[col] = "EEEEF?MXW"[rng.IntN(9)]
+			case slices.Contains(hidden, row*width+col):
+				line[col] = "EEEEF?MEW"[rng.IntN(9)]
 			}
 		}
 		board = append(board, string(line))
@@ -169,6 +176,8 @@ func checkOdds(t *testing.T, board []string, a solver.Analysis, want [][]float64
 		}
 		got := a.InteriorProbability
 		switch {
+		case !touchesOpen(board, c) && char == 'X':
+			got = 1 // it is known, so it is no part of the interior
 		case !touchesOpen(board, c):
 			interior++
 		case len(frontier) == 0 || frontier[0].Cell != c:

@@ -14,7 +14,7 @@ var facts = [256]fact{
 }
 
 // parse checks a visible board and its mine total, and returns their position.
-func parse(board []string, mines int, explodedAreMines bool) (*position, error) {
+func parse(board []string, mines int) (*position, error) {
 	if err := checkBoard(board); err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func parse(board []string, mines int, explodedAreMines bool) (*position, error) 
 			switch char := line[col]; {
 			case facts[char] == open:
 				p.show(p.index(row, col), numberOn(char))
-			case char == 'X' && explodedAreMines:
+			case char == 'X':
 				p.markMined(p.index(row, col))
 			}
 		}

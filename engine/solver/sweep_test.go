@@ -10,7 +10,7 @@ import (
 // means, so this takes fields out of use under a small one.
 func TestEveryFieldOfAStateCountsAlike(t *testing.T) {
 	sweepWithout := func(fields int) (tally, error) {
-		p, err := parse([]string{"EEEEEEE", "E2E3E2E", "EEEEEEE", "E3E7E3E", "EEEEEEE"}, 0, false)
+		p, err := parse([]string{"EEEEEEE", "E2E3E2E", "EEEEEEE", "E3E7E3E", "EEEEEEE"}, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -14,8 +14,8 @@ import (
 const keepCounterSteps = 100_000
 
 // A Tracker follows the visible board of one game, and tells the risk of each
-// move as [AnalyzeWith] would with ExplodedAreMines, to within rounding. It
-// keeps what it has proved, so most moves need no count of layouts.
+// move as [Analyze] would, to within rounding. It keeps what it has proved,
+// so most moves need no count of layouts.
 //
 // The work budget of one analysis covers the whole game. A Tracker is not safe
 // for concurrent use.
@@ -37,7 +37,7 @@ type Risk struct {
 // NewTracker starts from a board and its mine total, as [Analyze] takes them.
 // The error is an [*engine.FieldError].
 func NewTracker(board []string, mines int) (*Tracker, error) {
-	p, err := parse(board, mines, true)
+	p, err := parse(board, mines)
 	if err != nil {
 		return nil, err
 	}

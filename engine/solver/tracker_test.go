@@ -14,7 +14,7 @@ import (
 // riskByAnalysis works out a reveal's risk afresh.
 func riskByAnalysis(t *testing.T, board []string, mines int, target engine.Cell) solver.Risk {
 	t.Helper()
-	a, err := solver.AnalyzeWith(t.Context(), board, mines, solver.Options{ExplodedAreMines: true, SkipSuggestion: true})
+	a, err := solver.AnalyzeWith(t.Context(), board, mines, solver.Options{SkipSuggestion: true})
 	wantError(t, err, nil)
 	risk := solver.Risk{MineProbability: a.InteriorProbability, LowestProbability: 1}
 	if a.InteriorCells > 0 {
