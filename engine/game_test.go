@@ -176,3 +176,10 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		}
 	}
 }
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
