@@ -128,6 +128,7 @@ func BenchmarkSmallMove(b *testing.B) {
 	const moves = 200
 	for _, action := range []engine.Action{engine.Reveal, engine.Flag} {
 		on := func(spec engine.Spec) trial {
+			spec.Seed = "small move"
 			game := must(engine.Deal(spec, engine.Cell{}))
 			var numbered []engine.Move
 			for i, char := range strings.Join(game.Solution(), "") {

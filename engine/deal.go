@@ -1,6 +1,7 @@
 package engine
 
 import (
+	cryptorand "crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"math/rand/v2"
@@ -21,16 +22,20 @@ func Deal(spec Spec, start Cell) (*Game, error) {
 	if err := g.checkCell("start.row", "start.col", start); err != nil {
 		return nil, err
 	}
-	g.deal([]byte(spec.Seed), start)
+	g.deal([]byte(g.spec.Seed), start)
 	return g, nil
 }
 
 // Redeal turns g into the game that [Deal] gives for its spec with another seed, and
-// keeps its rules. It allocates nothing for a seed of up to 256 bytes, and so suits a
-// caller that plays many games in a row. The error is a [*FieldError].
+// keeps its rules. An empty seed means a secret random one. It allocates nothing for a
+// seed of 1 to 256 bytes, and so suits a caller that plays many games in a row. The
+// error is a [*FieldError].
 func (g *Game) Redeal(seed []byte, start Cell) error {
 	if err := g.checkCell("start.row", "start.col", start); err != nil {
 		return err
+	}
+	if len(seed) == 0 {
+		seed = []byte(cryptorand.Text())
 	}
 	clear(g.blocks)
 	g.closeAll()

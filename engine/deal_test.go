@@ -100,7 +100,7 @@ func TestCrowdedBoardsAreWonAtOnce(t *testing.T) {
 }
 
 func TestOneRowAndOneColumnPlayToAWin(t *testing.T) {
-	for _, spec := range []engine.Spec{{Rows: 1, Cols: 9, Mines: 2}, {Rows: 9, Cols: 1, Mines: 2}} {
+	for _, spec := range []engine.Spec{{Rows: 1, Cols: 9, Mines: 2, Seed: "row"}, {Rows: 9, Cols: 1, Mines: 2, Seed: "column"}} {
 		game := newGame(t, spec)
 		play(t, game, "reveal 0,0")
 		for i, char := range strings.Join(game.Layout(), "") {
@@ -126,7 +126,7 @@ func TestRedealGivesWhatDealDoes(t *testing.T) {
 	for _, spec := range []engine.Spec{expert, {Rows: 3, Cols: 130, Mines: 300, FirstReveal: engine.FirstRevealSafe}} {
 		game := withRules(t, newGame(t, spec), rules)
 		for round := range 3 {
-			spec.Seed = strings.Repeat("s", 128*round)
+			spec.Seed = strings.Repeat("s", max(128*round, 1))
 			start := engine.Cell{Row: round, Col: 7}
 			want := withRules(t, must(engine.Deal(spec, start)), rules)
 			check(t, game.Redeal([]byte(spec.Seed), start))
@@ -145,5 +145,35 @@ func TestRedealGivesWhatDealDoes(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAnEmptySeedIsARandomOne(t *testing.T) {
+	reused := newGame(t, expert)
+	for name, deal := range map[string]func() []string{
+		"New": func() []string {
+			game := newGame(t, expert)
+			play(t, game, "reveal 0,0")
+			return game.Layout()
+		},
+		"Deal": func() []string { return dealt(t, expert, engine.Cell{}) },
+		"Redeal": func() []string {
+			check(t, reused.Redeal(nil, engine.Cell{}))
+			return reused.Layout()
+		},
+	} {
+		if first, second := deal(), deal(); slices.Equal(first, second) {
+			t.Errorf("%s dealt the same board twice", name)
+		}
+	}
+}
+
+func TestACloneDealsWhatItsOriginalDoes(t *testing.T) {
+	game := newGame(t, expert)
+	clone := game.Clone()
+	play(t, game, "reveal 3,3")
+	play(t, clone, "reveal 3,3")
+	if !slices.Equal(game.Layout(), clone.Layout()) {
+		t.Errorf("the game dealt %q, and its clone %q", game.Layout(), clone.Layout())
 	}
 }

@@ -1,6 +1,6 @@
 // Package engine holds the rules of Minesweeper. It does no I/O, reads no clock
-// and draws all its randomness from a seed, so the same calls always give the
-// same game.
+// and draws all its randomness from a seed, so with a given seed the same calls
+// always give the same game.
 //
 // Start a game with [New] or [FromLayout], make moves such as [Game.Reveal], and
 // read the result with [Game.Board]. Cells are addressed by row and column, both

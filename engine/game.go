@@ -1,6 +1,9 @@
 package engine
 
-import "cmp"
+import (
+	"cmp"
+	"crypto/rand"
+)
 
 // State is whether a game goes on, or how it ended.
 type State uint8
@@ -36,6 +39,9 @@ type Game struct {
 func New(spec Spec) (*Game, error) {
 	if err := spec.Validate(); err != nil {
 		return nil, err
+	}
+	if spec.Seed == "" {
+		spec.Seed = rand.Text() // now and not at the deal, so that a clone deals the same board
 	}
 	return &Game{grid: newGrid(spec.Rows, spec.Cols), spec: spec, safeCellsLeft: spec.Rows*spec.Cols - spec.Mines}, nil
 }

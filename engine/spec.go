@@ -30,8 +30,7 @@ type Spec struct {
 	// FirstReveal is what the first reveal is promised.
 	FirstReveal FirstReveal
 	// Seed is any text. The same spec and first reveal give the same board in every
-	// release, even if it is empty, so pass something like [crypto/rand.Text] for a
-	// board nobody knows.
+	// release. If it is empty, a secret random one is used.
 	Seed string
 }
 

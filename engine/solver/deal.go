@@ -3,6 +3,7 @@ package solver
 import (
 	"cmp"
 	"context"
+	cryptorand "crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -33,7 +34,8 @@ const (
 // DealNoGuess deals a board that logic alone clears from start, which is a
 // blank. It returns one string per row, with M for a mine and E for any other
 // cell, as [engine.FromLayout] takes it. The same spec and start give the same
-// board in every release. The boards are not uniform over all such boards.
+// board in every release, but an empty seed means a secret random one. The boards
+// are not uniform over all such boards.
 //
 // The error is an [*engine.FieldError] for a spec or start that allows no
 // opening, or matches [ErrTooHard] or the error of ctx.
@@ -46,6 +48,9 @@ func DealNoGuess(ctx context.Context, spec engine.Spec, start engine.Cell) (layo
 func DealGraded(ctx context.Context, spec engine.Spec, start engine.Cell, difficulty Difficulty) (layout []string, err error) {
 	if err := cmp.Or(checkDeal(spec, start), checkRange("difficulty", int(difficulty), int(Hard))); err != nil {
 		return nil, err
+	}
+	if spec.Seed == "" {
+		spec.Seed = cryptorand.Text()
 	}
 	d := newDealer(spec, start, difficulty, newBudget(ctx, dealSteps))
 	err = d.deal()

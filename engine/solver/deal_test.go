@@ -119,6 +119,10 @@ func TestDealDependsOnSeedAndStartAlone(t *testing.T) {
 	if slices.Equal(first, deal("a", engine.FirstRevealDefault, at(8, 16))) {
 		t.Error("two starts gave one board")
 	}
+	secret := deal("", engine.FirstRevealDefault, at(8, 15))
+	if slices.Equal(secret, deal("", engine.FirstRevealDefault, at(8, 15))) {
+		t.Error("an empty seed gave the same board twice")
+	}
 }
 
 func TestRepairsDoNotHeapMinesFarFromTheStart(t *testing.T) {
