@@ -37,7 +37,7 @@ func (s *storedTwin) episodeSpec() *pb.BoardSpec {
 }
 
 func (s *storedTwin) step(cell int32) {
-	if s.game.GetProgress().GetState() != pb.State_STATE_PLAYING {
+	if cell == -1 || s.game.GetProgress().GetState() != pb.State_STATE_PLAYING {
 		s.episodes++
 		made := s.c.New(&pb.NewGameRequest{Spec: s.episodeSpec()})
 		s.id, s.game, s.opened = made.GameId, made.Game, 0
@@ -114,7 +114,8 @@ func TestEveryEpisodeIsTheGameThatNewGameDeals(t *testing.T) {
 	}
 }
 
-// playBesideStoredGames reveals any cells, open ones too, until each game has had three episodes.
+// playBesideStoredGames reveals any cells, open ones too, until each game has had four episodes.
+// Game 1 abandons its first before any move, and its third after one.
 func playBesideStoredGames(t *testing.T, c servertest.Client, spec *pb.BoardSpec) {
 	sim := c.NewSimulation()
 	twins := make([]*storedTwin, 2)
@@ -136,9 +137,12 @@ func playBesideStoredGames(t *testing.T, c servertest.Client, spec *pb.BoardSpec
 			if twin.game.Progress.State == pb.State_STATE_PLAYING {
 				cells[i] = random.Int32N(twin.game.Rows * twin.game.Cols)
 			}
+			if i == 1 && (twin.episodes == 1 || twin.episodes == 3 && twin.opened > 0) {
+				cells[i] = -1
+			}
 		}
 		wantSame(t, "the response", got, want)
-		if min(twins[0].episodes, twins[1].episodes) >= 3 {
+		if min(twins[0].episodes, twins[1].episodes) >= 4 {
 			break
 		}
 		got, err = sim.Step(cells...)
@@ -184,22 +188,28 @@ func TestBadSimulateRequestsNameTheirField(t *testing.T) {
 	wantVerdict(t, errOf(started().Call(&pb.SimulateRequest{})), invalid+"step")
 	wantVerdict(t, errOf(started().Step(0)), invalid+"step.cells")
 	wantVerdict(t, errOf(started().Step(0, 0, 0)), invalid+"step.cells")
-	wantVerdict(t, errOf(started().Step(-1, 0)), invalid+"step.cells[0]")
+	wantVerdict(t, errOf(started().Step(-2, 0)), invalid+"step.cells[0]")
 	wantVerdict(t, errOf(started().Step(99, 100)), invalid+"step.cells[1]")
 }
 
-// A thousand no-guess deals and their odds take many turns. Each game must come out
-// the same, wherever the end of a turn interrupted it.
-func TestTurnsDoNotChangeASimulation(t *testing.T) {
+// A thousand no-guess deals and their odds take several cores and many slots. Each game must
+// have its own board, whichever core dealt it and wherever the end of a slot interrupted that.
+func TestSlotsAndCoresDoNotChangeASimulation(t *testing.T) {
 	t.Parallel()
+	const games, cells = 1001, 100
 	c := servertest.Connect(t, servertest.Start(t, "--store", "memory").Addr)
-	setup := &pb.SimulateSetup{Spec: &pb.BoardSpec{NoGuess: true, Seed: "s"}, Games: 1000, IncludeMines: true, IncludeOdds: true}
-	first, err := c.NewSimulation().Setup(setup)
+	sim := c.NewSimulation()
+	must(t, errOf(sim.Setup(&pb.SimulateSetup{Spec: &pb.BoardSpec{NoGuess: true, Seed: "s"}, Games: games, IncludeMines: true, IncludeOdds: true})))
+	got, err := sim.Step(slices.Repeat([]int32{-1}, games)...)
 	must(t, err)
-	second, err := c.NewSimulation().Setup(setup)
-	must(t, err)
-	if !proto.Equal(first, second) || slices.Contains(first.States, pb.State_STATE_UNSPECIFIED) {
-		t.Error("two streams with one setup differ, or left a game out")
+	for i := range games {
+		want, err := c.GenerateBoard(t.Context(), &pb.GenerateBoardRequest{Spec: &pb.BoardSpec{NoGuess: true, Seed: fmt.Sprintf("s/%d/1", i)}})
+		must(t, err)
+		for cell, char := range strings.Join(want.Solution, "") {
+			if (got.Mines[i*cells+cell] == 1) != (char == 'M') {
+				t.Fatalf("cell %d of game %d is not that of its second episode", cell, i)
+			}
+		}
 	}
 }
 

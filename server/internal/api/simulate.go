@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"runtime/debug"
 
+	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
+	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
@@ -19,6 +23,8 @@ const (
 	maxSimulatedBytes = 3_500_000
 	// maxSimulatedSeedBytes leaves room in maxSeedBytes for the game and the episode.
 	maxSimulatedSeedBytes = 200
+	// minGamesPerCore is about how many moves it takes to repay waking another core.
+	minGamesPerCore = 128
 )
 
 // Simulate never calls [admission.Release], so its games stay charged to the stream
@@ -63,14 +69,14 @@ func (s *service) startSimulation(ctx context.Context, request *pb.SimulateReque
 	if err != nil {
 		return nil, err
 	}
-	sim.response.Seed = setup.header.Spec.Seed
+	sim.response.Seed = setup.spec.Seed
 	return sim, within("setup", advance(ctx, sim, sim.startEpisode))
 }
 
 func (s *service) parseSetup(request *pb.SimulateSetup) (simulationSetup, error) {
-	setup := simulationSetup{games: int(request.Games), mines: request.IncludeMines, odds: request.IncludeOdds}
-	if setup.games < 1 || setup.games > maxSimulatedGames {
-		return setup, invalid("games", fmt.Sprintf("%d is not in the range 1 to %d", setup.games, maxSimulatedGames))
+	setup := simulationSetup{gameCount: int(request.Games), mines: request.IncludeMines, odds: request.IncludeOdds}
+	if setup.gameCount < 1 || setup.gameCount > maxSimulatedGames {
+		return setup, invalid("games", fmt.Sprintf("%d is not in the range 1 to %d", setup.gameCount, maxSimulatedGames))
 	}
 	if err := checkLength("spec.seed", request.Spec.GetSeed(), maxSimulatedSeedBytes); err != nil {
 		return setup, err
@@ -83,10 +89,15 @@ func (s *service) parseSetup(request *pb.SimulateSetup) (simulationSetup, error)
 	if err != nil {
 		return setup, err
 	}
-	setup.header = header
-	if most := maxSimulatedBytes / (setup.cells() * setup.bytesPerCell()); setup.games > most {
+	setup.spec, setup.start, setup.noGuess = header.Spec, header.Start, header.NoGuess
+	setup.newGame = func(ctx context.Context, seed string, start engine.Cell) (*engine.Game, error) {
+		episode := header
+		episode.Spec.Seed, episode.Start = seed, &start
+		return deal(ctx, &episode)
+	}
+	if most := maxSimulatedBytes / (setup.cells() * setup.bytesPerCell()); setup.gameCount > most {
 		return setup, invalid("games", fmt.Sprintf("%d games of %d cells, at %d bytes a cell, take more than %d bytes; at most %d fit",
-			setup.games, setup.cells(), setup.bytesPerCell(), maxSimulatedBytes, most))
+			setup.gameCount, setup.cells(), setup.bytesPerCell(), maxSimulatedBytes, most))
 	}
 	return setup, nil
 }
@@ -99,26 +110,47 @@ func stepSimulation(ctx context.Context, sim *simulation, request *pb.SimulateRe
 		return invalid("step", "is missing; every request after the setup is a step")
 	}
 	cells := request.GetStep().Cells
-	if len(cells) != sim.games {
-		return invalid("step.cells", fmt.Sprintf("has %d cells; give one for each of the %d games", len(cells), sim.games))
+	if len(cells) != sim.gameCount {
+		return invalid("step.cells", fmt.Sprintf("has %d cells; give one for each of the %d games", len(cells), sim.gameCount))
 	}
 	for i, cell := range cells {
-		if (cell < 0 || int(cell) >= sim.cells()) && sim.isPlaying(i) {
-			return invalid(fmt.Sprintf("step.cells[%d]", i), fmt.Sprintf("%d is not in the range 0 to %d", cell, sim.cells()-1))
+		if (cell < restartCell || int(cell) >= sim.cells()) && sim.isPlaying(i) {
+			return invalid(fmt.Sprintf("step.cells[%d]", i), fmt.Sprintf("%d is not in the range %d to %d", cell, restartCell, sim.cells()-1))
 		}
 	}
 	sim.response.Seed = ""
 	return advance(ctx, sim, func(ctx context.Context, i int) error { return sim.step(ctx, i, int(cells[i])) })
 }
 
-// advance changes each game, and then brings the odds up to date.
+// advance changes each game, and brings its odds up to date. It splits the games among the
+// cores. Each part waits for slots of its own, so on a busy server they run one after another.
 func advance(ctx context.Context, sim *simulation, change func(ctx context.Context, game int) error) error {
-	cost := admission.Cost{Kept: sim.keptBytes()}
-	if err := solveInTurns(ctx, cost, sim.games, change); err != nil {
+	parts := min(sim.gameCount/minGamesPerCore, runtime.GOMAXPROCS(0))
+	if parts <= 1 {
+		return advanceRange(ctx, sim, 0, sim.gameCount, change)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for part := range parts {
+		group.Go(func() (err error) {
+			defer func() { // the transport recovers only the handler's own goroutine
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+				}
+			}()
+			return advanceRange(ctx, sim, sim.gameCount*part/parts, sim.gameCount*(part+1)/parts, change)
+		})
+	}
+	return group.Wait()
+}
+
+// advanceRange is [advance] for the games from first up to end, on one core.
+func advanceRange(ctx context.Context, sim *simulation, first, end int, change func(ctx context.Context, game int) error) error {
+	forEachGame := func(work func(ctx context.Context, game int) error) error {
+		cost := admission.Cost{Kept: sim.keptBytes()}
+		return solveInTurns(ctx, cost, end-first, func(ctx context.Context, i int) error { return work(ctx, first+i) })
+	}
+	if err := forEachGame(change); err != nil || !sim.odds {
 		return err
 	}
-	if !sim.odds {
-		return nil
-	}
-	return solveInTurns(ctx, cost, sim.games, sim.updateOdds)
+	return forEachGame(sim.updateOdds)
 }

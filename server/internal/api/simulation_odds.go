@@ -13,18 +13,18 @@ import (
 
 // updateOdds writes the odds of game i, if it has changed since they were last written.
 func (s *simulation) updateOdds(ctx context.Context, i int) error {
-	if !s.slots[i].staleOdds {
+	if !s.games[i].staleOdds {
 		return nil
 	}
 	if err := s.writeOdds(ctx, i); err != nil {
 		return err
 	}
-	s.slots[i].staleOdds = false
+	s.games[i].staleOdds = false
 	return nil
 }
 
 func (s *simulation) writeOdds(ctx context.Context, i int) error {
-	odds, spec := s.part(s.response.Odds, i), s.header.Spec
+	odds, spec := s.part(s.response.Odds, i), s.spec
 	set := func(cell int, probability float64) {
 		binary.LittleEndian.PutUint32(odds[cell*oddsBytes:], math.Float32bits(float32(probability)))
 	}
@@ -56,8 +56,8 @@ func (s *simulation) writeOdds(ctx context.Context, i int) error {
 
 // position returns game i as its player sees it.
 func (s *simulation) position(i int) []string {
-	if !s.slots[i].dealt {
-		return slices.Repeat([]string{strings.Repeat("E", s.header.Spec.Cols)}, s.header.Spec.Rows)
+	if !s.games[i].dealt {
+		return slices.Repeat([]string{strings.Repeat("E", s.spec.Cols)}, s.spec.Rows)
 	}
-	return s.slots[i].game.Board()
+	return s.games[i].Board()
 }

@@ -33,7 +33,7 @@ func TestNewEpisodesAllocateNothing(t *testing.T) {
 		var err error
 		random := rand.New(rand.NewPCG(1, 1))
 		allocations := testing.AllocsPerRun(100, func() {
-			for episode := sim.slots[0].episodesDealt; err == nil && sim.slots[0].episodesDealt == episode; {
+			for episode := sim.games[0].episodes; err == nil && sim.games[0].episodes == episode; {
 				err = sim.step(t.Context(), 0, random.IntN(sim.cells()))
 			}
 		})
