@@ -48,7 +48,7 @@ func onBothStores(b *testing.B, run func(b *testing.B, open func(*testing.B) sto
 
 func record(key store.Key, seq int, expires time.Time) store.Entry {
 	data := make([]byte, recordSize)
-	_, _ = rand.Read(data[1:]) // byte 0 is the format
+	_, _ = rand.Read(data)
 	return store.Entry{Key: key, Seq: seq, Data: data, Expires: expires}
 }
 

@@ -50,7 +50,6 @@ type Store struct {
 	// writing is held from a write's checks until its sync. It guards the rest.
 	writing sync.Mutex
 	ends    map[store.Key]logEnd // of logs written lately, to spare a lookup
-	format  int                  // what the format marker says
 	size    cachedSize
 	garbage uint64 // about how many bytes were deleted since the last reclaim
 }
@@ -71,11 +70,9 @@ func Open(options Options) (*Store, error) {
 	if err := s.openDB(); err != nil {
 		return nil, err
 	}
-	format, err := claimFormat(s.db)
-	if err != nil {
+	if err := s.claimFormat(); err != nil {
 		return nil, errors.Join(err, s.db.Close())
 	}
-	s.format = format
 
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop

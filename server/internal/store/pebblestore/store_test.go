@@ -83,7 +83,7 @@ func key(game int) store.Key {
 // add appends size seeded random bytes, which no compression shrinks.
 func add(s *Store, game, seq, size int) error {
 	entry := store.Entry{Key: key(game), Seq: seq, Data: make([]byte, size), Expires: expiry(game)}
-	_, _ = rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, game, seq))).Read(entry.Data[1:]) // byte 0 is the format
+	_, _ = rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, game, seq))).Read(entry.Data)
 	return s.Append([]store.Entry{entry})[0]
 }
 
@@ -138,25 +138,26 @@ func TestSuite(t *testing.T) {
 	})
 }
 
-func TestANewerStoreIsRefused(t *testing.T) {
-	options := Options{Dir: t.TempDir(), Log: quiet}
+func TestOnlyANewerStoreIsRefused(t *testing.T) {
+	t.Parallel()
+	options := Options{FS: vfs.NewMem(), Log: quiet}
 	s := open(t, options)
-	check(t, errors.Join(s.db.Set(formatKey, []byte("3"), pebble.Sync), s.Close()), nil)
-	_, err := Open(options)
-	check(t, err, store.ErrNewerFormat)
-}
+	check(t, errors.Join(add(s, 1, 0, 10), s.db.Set(formatKey, []byte("1"), pebble.Sync), s.Close()), nil)
 
-func TestTheFormatMarkerRisesWithTheFirstEntryThatNeedsIt(t *testing.T) {
-	options := Options{Dir: t.TempDir(), Log: quiet}
-	for i, step := range []struct{ lives, want int }{{0, 1}, {3, 2}, {0, 2}} {
-		var header store.Header
-		header.Rules.Lives = step.lives
-		s := open(t, options)
-		check(t, s.Append([]store.Entry{{Key: store.Key{byte(i)}, Data: header.Encode()}})[0], nil)
-		if marker, err := claimFormat(s.db); marker != step.want {
-			t.Errorf("after game %d the marker is %d, %v; want %d", i, marker, err, step.want)
-		}
-		check(t, s.Close(), nil)
+	s = open(t, options)
+	wantGames(t, s, 2, map[int]int{0: 1, 1: 1})
+	marker, closer, err := s.db.Get(formatKey)
+	check(t, err, nil)
+	if string(marker) != fmt.Sprint(store.Format) {
+		t.Errorf("the marker says format %s, want %d", marker, store.Format)
+	}
+	check(t, closer.Close(), nil)
+
+	newer := fmt.Sprint(store.Format + 1)
+	check(t, errors.Join(s.db.Set(formatKey, []byte(newer), pebble.Sync), s.Close()), nil)
+	_, err = Open(options)
+	if !errors.Is(err, store.ErrNewerFormat) || !strings.Contains(err.Error(), "it has format "+newer) {
+		t.Errorf("got %v, want a refusal that names format %s", err, newer)
 	}
 }
 

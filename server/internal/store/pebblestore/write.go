@@ -40,7 +40,7 @@ func (s *Store) Append(entries []store.Entry) []error {
 			if results[i] != nil {
 				continue
 			}
-			if err := errors.Join(s.raiseFormat(batch, entry), s.put(batch, entry, end)); err != nil {
+			if err := s.put(batch, entry, end); err != nil {
 				return err
 			}
 		}
