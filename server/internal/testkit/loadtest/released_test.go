@@ -6,8 +6,8 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
-// BenchmarkMovesAgainstReleased compares the moves a second in classic games with those of
-// the first release, by Reveal and by Plays of 100 moves.
+// BenchmarkMovesAgainstReleased compares the moves a second with those of the latest
+// release, side by side, by Reveal and by Plays of 100 moves.
 func BenchmarkMovesAgainstReleased(b *testing.B) {
 	program := servertest.ReleasedServer(b)
 	for _, call := range []struct {

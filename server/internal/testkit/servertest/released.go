@@ -7,10 +7,10 @@ import (
 	"testing"
 )
 
-// releasedCommit is the first release.
-const releasedCommit = "1abf1f5aa013d549f7f4fbffe653aadd9f99ed90"
+// releasedCommit is the latest release.
+const releasedCommit = "52c02f3261c2c3d4bb347d41192aa07462286b38"
 
-// ReleasedServer builds the first release's server from the git history, and returns its
+// ReleasedServer builds the latest release's server from the git history, and returns its
 // path. It skips the test if that history is absent.
 func ReleasedServer(tb testing.TB) string {
 	tb.Helper()
@@ -22,7 +22,7 @@ func ReleasedServer(tb testing.TB) string {
 	source, program := filepath.Join(dir, "source.tar"), filepath.Join(dir, "released")
 	archive := exec.Command("git", "-C", strings.TrimSpace(string(root)), "archive", "--output", source, releasedCommit)
 	if output, err := archive.CombinedOutput(); err != nil {
-		tb.Skipf("the git history lacks the first release: %s", output)
+		tb.Skipf("the git history lacks the release: %s", output)
 	}
 	for _, cmd := range []*exec.Cmd{exec.Command("tar", "-xf", source), exec.Command("go", "build", fastLink, "-o", program, "./server")} {
 		cmd.Dir = dir
