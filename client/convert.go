@@ -1,7 +1,7 @@
 package main
 
 type convertCmd struct {
-	File string `arg:"" predictor:"file" help:"A board file, or - for standard input."`
+	File string `arg:"" completion-predictor:"file" help:"A board file, or - for standard input."`
 	inputFlags
 	outputFlags
 }

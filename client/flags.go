@@ -19,10 +19,10 @@ type globalFlags struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	TLS       bool   `group:"Secured servers" env:"MINESWEEPER_TLS" help:"Use TLS; implied by the next three."`
-	TLSCA     string `group:"Secured servers" env:"MINESWEEPER_TLS_CA" name:"tls-ca" placeholder:"FILE" predictor:"file" help:"Trust these authorities, not the system's."`
-	TLSCert   string `group:"Secured servers" env:"MINESWEEPER_TLS_CERT" placeholder:"FILE" predictor:"file" help:"Your certificate, for mutual TLS."`
-	TLSKey    string `group:"Secured servers" env:"MINESWEEPER_TLS_KEY" placeholder:"FILE" predictor:"file" help:"Its private key."`
-	TokenFile string `group:"Secured servers" env:"MINESWEEPER_TOKEN_FILE" placeholder:"FILE" predictor:"file" help:"Send the bearer token in this file."`
+	TLSCA     string `group:"Secured servers" env:"MINESWEEPER_TLS_CA" name:"tls-ca" placeholder:"FILE" completion-predictor:"file" help:"Trust these authorities, not the system's."`
+	TLSCert   string `group:"Secured servers" env:"MINESWEEPER_TLS_CERT" placeholder:"FILE" completion-predictor:"file" help:"Your certificate, for mutual TLS."`
+	TLSKey    string `group:"Secured servers" env:"MINESWEEPER_TLS_KEY" placeholder:"FILE" completion-predictor:"file" help:"Its private key."`
+	TokenFile string `group:"Secured servers" env:"MINESWEEPER_TOKEN_FILE" placeholder:"FILE" completion-predictor:"file" help:"Send the bearer token in this file."`
 }
 
 // nonEmpty is an argument whose absence has a meaning. An unset shell variable,

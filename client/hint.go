@@ -11,7 +11,7 @@ import (
 )
 
 type hintCmd struct {
-	File  nonEmpty `arg:"" optional:"" predictor:"file" help:"A position, or - for standard input; by default the game."`
+	File  nonEmpty `arg:"" optional:"" completion-predictor:"file" help:"A position, or - for standard input; by default the game."`
 	Mines *int32   `placeholder:"N" help:"All the mines on the file's board, flagged or not."`
 	inputFlags
 }

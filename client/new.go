@@ -12,7 +12,7 @@ import (
 
 type newCmd struct {
 	Spec            specFlags  `embed:"" group:"Board"`
-	File            nonEmpty   `group:"Board" placeholder:"FILE" predictor:"file" help:"Play the board in this file, or in standard input for -."`
+	File            nonEmpty   `group:"Board" placeholder:"FILE" completion-predictor:"file" help:"Play the board in this file, or in standard input for -."`
 	Input           inputFlags `embed:"" group:"Board"`
 	KeepMinesHidden bool       `group:"Board" help:"Do not show the mines after a loss, for races on one board."`
 	Rules           rulesFlags `embed:"" group:"Rules"`
