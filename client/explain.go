@@ -80,7 +80,7 @@ func (f globalFlags) explainTransport(s *status.Status) string {
 	case codes.DeadlineExceeded:
 		return fmt.Sprintf("the server at %s did not answer in time; try again", f.Addr)
 	case codes.Unimplemented:
-		return fmt.Sprintf("the server at %s does not offer this call; check --addr, or upgrade the server", f.Addr)
+		return fmt.Sprintf("the server at %s does not offer this call; check --addr", f.Addr)
 	}
 	return fmt.Sprintf("the call to %s failed: %s", f.Addr, s.Message())
 }

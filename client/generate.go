@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/client/internal/boardfile"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type generateCmd struct {
@@ -22,10 +23,11 @@ Example:
 }
 
 func (c *generateCmd) Run(ctx context.Context, s *session) error {
-	if _, err := s.connect(); err != nil {
+	client, err := s.connect()
+	if err != nil {
 		return err
 	}
-	reply, err := s.generateBoard(ctx, c.Spec.spec())
+	reply, err := client.GenerateBoard(ctx, &pb.GenerateBoardRequest{Spec: c.Spec.spec()})
 	if err != nil {
 		return err
 	}

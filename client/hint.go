@@ -58,7 +58,7 @@ func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.AnalyzeRequest,
 		return nil, err
 	}
 	if reply.GetGame().GetProgress().GetState() != pb.State_STATE_PLAYING {
-		s.note("the game is over, so these are the odds that its open cells gave")
+		s.note("the game is over, so these are the odds that its last board gives")
 	} else if caveat := draw.OddsCaveat(reply.GetGame()); caveat != "" {
 		s.note(caveat + ", whatever the odds say")
 	}
@@ -78,7 +78,7 @@ func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.AnalyzeRequest, e
 		return nil, usageError("the file does not say how many mines there are, so pass --mines N")
 	}
 	s.note(file.Notes...)
-	return &pb.AnalyzeRequest{Board: board, Mines: mines, ExplodedAreMines: true}, nil
+	return &pb.AnalyzeRequest{Board: board, Mines: mines}, nil
 }
 
 // withPositionHelp adds where to learn the notation. A position in an unknown one is

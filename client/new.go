@@ -36,7 +36,7 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 	if _, err := s.connect(); err != nil {
 		return err
 	}
-	made, err := s.newGame(ctx, request)
+	made, err := s.client.NewGame(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,6 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 		ServerFlags: s.flags.serverFlags(),
 		Theme:       s.theme(),
 		Explain:     s.flags.explain,
-		NewGame:     s.newGame,
 		OnNewGame:   s.remember,
 		In:          s.in,
 		Out:         s.out,
@@ -65,7 +64,7 @@ func (c *playCmd) findGame(ctx context.Context, s *session, client *minesweeper.
 		reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
 		return screen.GameRef{ID: id, Game: reply.GetGame()}, err
 	}
-	made, err := s.newGame(ctx, &pb.NewGameRequest{Spec: c.Spec.spec(), Rules: c.Rules.rules()})
+	made, err := client.NewGame(ctx, &pb.NewGameRequest{Spec: c.Spec.spec(), Rules: c.Rules.rules()})
 	if err != nil {
 		return screen.GameRef{}, err
 	}

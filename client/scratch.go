@@ -23,7 +23,7 @@ func untilInterrupt(ctx context.Context) (context.Context, context.CancelFunc) {
 func (s *session) newScratchGame(ctx context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {
 	ctx, cancel := withGrace(ctx)
 	defer cancel()
-	return s.newGame(ctx, request)
+	return s.client.NewGame(ctx, request)
 }
 
 // discard deletes a scratch game, even after an interrupt.

@@ -55,7 +55,7 @@ func TestWhichFailuresAreRetried(t *testing.T) {
 		status.Error(codes.DeadlineExceeded, "a proxy's time-out"): true,
 		status.Error(codes.Internal, "RST_STREAM"):                 true,
 		status.Error(codes.Unknown, "a proxy's error page"):        true,
-		status.Error(codes.Unimplemented, "an older server"):       false,
+		status.Error(codes.Unimplemented, "another service"):       false,
 		status.Error(codes.ResourceExhausted, "too large"):         false,
 		status.Error(codes.Unauthenticated, "a proxy's login"):     false,
 		refusal(codes.Internal, "SERVER_FAULT"):                    false,

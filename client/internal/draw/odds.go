@@ -14,10 +14,9 @@ func IsOpen(c byte) bool { return c == 'B' || IsNumber(c) }
 // IsNumber reports whether c is an open cell that touches a mine.
 func IsNumber(c byte) bool { return '1' <= c && c <= '8' }
 
-// Position returns the request for a game's odds. With lives, play goes on past an
-// exploded mine, so the players know where it is.
+// Position returns the request for a game's odds.
 func Position(game *pb.Game) *pb.AnalyzeRequest {
-	return &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines, ExplodedAreMines: game.GetRules().GetLives() > 1}
+	return &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines}
 }
 
 // OddsCaveat returns what the odds of a game's board leave out, or "".
@@ -97,7 +96,7 @@ func (t Theme) Hint(position *pb.AnalyzeRequest, analysis *pb.AnalyzeResponse) s
 	odds := NewOdds(analysis)
 	var drawn [Mined + 1]bool
 	text := t.ruled(position.GetBoard(), 2, func(row, col int, c byte) string {
-		if IsOpen(c) || c == 'X' && position.GetExplodedAreMines() {
+		if IsOpen(c) || c == 'X' {
 			return " " + t.Cell(c)
 		}
 		chance := odds.At(row, col)

@@ -45,7 +45,7 @@ func (m *model) startNewGame() tea.Cmd {
 		FirstReveal: game.GetFirstReveal(), NoGuess: game.GetNoGuess(), Difficulty: game.GetDifficulty(),
 	}
 	return func() tea.Msg {
-		made, err := m.NewGame(m.ctx, &pb.NewGameRequest{Spec: spec, Rules: game.GetRules()})
+		made, err := m.Service.NewGame(m.ctx, &pb.NewGameRequest{Spec: spec, Rules: game.GetRules()})
 		return newGameMsg{gameState: g, made: made, err: err}
 	}
 }

@@ -2,8 +2,6 @@ package screen
 
 import (
 	tea "charm.land/bubbletea/v2"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -29,8 +27,7 @@ func (m *model) reviewLoss() tea.Cmd {
 }
 
 func (msg reviewMsg) apply(m *model) tea.Cmd {
-	// An older server has no reviews, and the player did not ask for this one.
-	if msg.err != nil && status.Code(msg.err) != codes.Unimplemented {
+	if msg.err != nil {
 		m.showError(msg.err)
 	}
 	m.fatalMove = draw.FatalMove(m.Game, msg.review)

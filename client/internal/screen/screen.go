@@ -21,6 +21,7 @@ import (
 
 // Service is the part of [minesweeper.Client] that the screen calls.
 type Service interface {
+	NewGame(context.Context, *pb.NewGameRequest, ...grpc.CallOption) (*pb.NewGameResponse, error)
 	Play(context.Context, *pb.PlayRequest, ...grpc.CallOption) (*pb.PlayResponse, error)
 	Analyze(context.Context, *pb.AnalyzeRequest, ...grpc.CallOption) (*pb.AnalyzeResponse, error)
 	ReviewGame(context.Context, *pb.ReviewGameRequest, ...grpc.CallOption) (*pb.ReviewGameResponse, error)
@@ -36,8 +37,6 @@ type Options struct {
 	ServerFlags []string
 	// Explain tells an error in one sentence.
 	Explain func(error) string
-	// NewGame starts a game, and fails if the server ignores part of the request.
-	NewGame func(context.Context, *pb.NewGameRequest) (*pb.NewGameResponse, error)
 	// OnNewGame is told of each game that the screen starts. Its error is only shown.
 	OnNewGame func(*pb.NewGameResponse) error
 	In        io.Reader

@@ -56,7 +56,7 @@ func hidden(rows, cols int) *pb.Game {
 
 func newHarness(t *testing.T, id string, game *pb.Game) *harness {
 	h := &harness{T: t}
-	h.m = newModel(t.Context(), GameRef{ID: id, Game: game}, Options{Service: h, NewGame: h.newGame, Player: "me", Explain: error.Error, OnNewGame: func(made *pb.NewGameResponse) error {
+	h.m = newModel(t.Context(), GameRef{ID: id, Game: game}, Options{Service: h, Player: "me", Explain: error.Error, OnNewGame: func(made *pb.NewGameResponse) error {
 		h.calls = append(h.calls, "remember "+made.GetGameId())
 		return nil
 	}})
@@ -68,7 +68,7 @@ func (h *harness) Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweepe
 	return func(func(minesweeper.Event, error) bool) {}
 }
 
-func (h *harness) newGame(_ context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {
+func (h *harness) NewGame(_ context.Context, request *pb.NewGameRequest, _ ...grpc.CallOption) (*pb.NewGameResponse, error) {
 	h.asked = request
 	rows, cols := request.GetSpec().GetRows(), request.GetSpec().GetCols()
 	h.calls = append(h.calls, fmt.Sprintf("new %dx%d", rows, cols))
@@ -316,9 +316,6 @@ func TestAGameWithRules(t *testing.T) {
 	h.analysis = &pb.AnalyzeResponse{Safe: []*pb.Cell{{Col: new(int32(3))}}, CertainMines: []*pb.Cell{{}, {Col: new(int32(2))}}}
 	h.press("i")
 	h.shows("| X 2[*]o |")
-	if !h.asked.(*pb.AnalyzeRequest).GetExplodedAreMines() {
-		t.Error("the hint ignores the exploded mine")
-	}
 	h.stream(minesweeper.Updated, withRules(2, 1, "X2XE"))
 	h.shows("| X 2[X]# |")
 	h.shows("1 life ")
@@ -344,7 +341,6 @@ func TestTheLastLineJudgesTheFatalMove(t *testing.T) {
 	if !strings.HasSuffix(h.screen(), "\n the fatal move was a needless guess (risk 50.0 %; another cell was safe)\n") {
 		t.Errorf("the last line does not judge the move:\n%s", h.screen())
 	}
-	lose(nil, status.Error(codes.Unimplemented, "old")).lacks("old")
 	lose(nil, status.Error(codes.Internal, "broken")).shows("broken")
 }
 
