@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -36,7 +37,11 @@ func (s *session) connect() (*minesweeper.Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--token-file: %w", err)
 	}
-	s.client, err = minesweeper.Dial(addr, minesweeper.Config{TLS: tlsConfig, Token: token}, grpc.WithUnaryInterceptor(withTimeout))
+	config := minesweeper.Config{TLS: tlsConfig, Token: token, Plaintext: s.flags.Plaintext}
+	s.client, err = minesweeper.Dial(addr, config, grpc.WithUnaryInterceptor(withTimeout))
+	if errors.Is(err, minesweeper.ErrTokenInClear) {
+		return nil, fmt.Errorf("the token would travel to %s in the clear; pass --tls, or --plaintext if the network is safe", addr)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("--addr: %q is not an address; give HOST:PORT", addr)
 	}

@@ -29,3 +29,29 @@ func TestTokenFilesAsEditorsSaveThem(t *testing.T) {
 		t.Errorf("UTF-16 with no mark gives %v, want advice to save it as UTF-8", err)
 	}
 }
+
+// A client connects only at its first call, so this reaches nothing.
+func TestATokenLeavesTheMachineInTheClearOnlyWithPlaintext(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "token")
+	if err := os.WriteFile(file, []byte("secret"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	connect := func(flags ...string) error {
+		parsed := newCLI()
+		if _, err := newParser(parsed).Parse(append(flags, "show", "--addr", "games.invalid:1", "--token-file", file)); err != nil {
+			t.Fatal(err)
+		}
+		s := &session{flags: parsed.globalFlags}
+		defer s.close()
+		_, err := s.connect()
+		return err
+	}
+	if err := connect(); err == nil || !strings.Contains(err.Error(), "--plaintext") {
+		t.Errorf("got %v, want a refusal that names --plaintext", err)
+	}
+	for _, flag := range []string{"--plaintext", "--tls"} {
+		if err := connect(flag); err != nil {
+			t.Errorf("with %s: %v", flag, err)
+		}
+	}
+}

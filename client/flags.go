@@ -23,6 +23,7 @@ type globalFlags struct {
 	TLSCert   string `group:"Secured servers" env:"MINESWEEPER_TLS_CERT" placeholder:"FILE" completion-predictor:"file" help:"Your certificate, for mutual TLS."`
 	TLSKey    string `group:"Secured servers" env:"MINESWEEPER_TLS_KEY" placeholder:"FILE" completion-predictor:"file" help:"Its private key."`
 	TokenFile string `group:"Secured servers" env:"MINESWEEPER_TOKEN_FILE" placeholder:"FILE" completion-predictor:"file" help:"Send the bearer token in this file."`
+	Plaintext bool   `group:"Secured servers" env:"MINESWEEPER_PLAINTEXT" help:"Send the token without TLS, even to another machine."`
 }
 
 // nonEmpty is an argument whose absence has a meaning. An unset shell variable,

@@ -20,6 +20,9 @@ func (f globalFlags) serverFlags() []string {
 	if f.TLS {
 		flags = append(flags, "--tls")
 	}
+	if f.Plaintext {
+		flags = append(flags, "--plaintext")
+	}
 	addFile := func(name, path string) {
 		if path == "" {
 			return

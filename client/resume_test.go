@@ -13,7 +13,7 @@ func TestAShellGivesBackTheFlagsOfAResumeCommand(t *testing.T) {
 	}
 	dir := t.TempDir()
 	t.Chdir(dir)
-	flags := globalFlags{Addr: "[::1]:7", Player: `-Ann O'Hare $HOME`, TLS: true, TLSCA: "my ca.pem", TLSCert: "/c.pem", TLSKey: "/c.key", TokenFile: "token"}
+	flags := globalFlags{Addr: "[::1]:7", Player: `-Ann O'Hare $HOME`, TLS: true, Plaintext: true, TLSCA: "my ca.pem", TLSCert: "/c.pem", TLSKey: "/c.key", TokenFile: "token"}
 	words, err := exec.Command("sh", "-c", `printf '%s\n' `+flags.resumeCommand("g1")).Output()
 	if err != nil {
 		t.Fatal(err)

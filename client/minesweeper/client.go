@@ -17,7 +17,6 @@ package minesweeper
 
 import (
 	"cmp"
-	"context"
 	"crypto/tls"
 	"errors"
 	"slices"
@@ -38,9 +37,12 @@ import (
 type Config struct {
 	// TLS secures the connection. If it is nil, nothing is encrypted.
 	TLS *tls.Config
-	// Token is sent with each call as a bearer token, even without TLS, so that a
-	// proxy can do the encrypting.
+	// Token is sent with each call as a bearer token. Without TLS, it is sent only
+	// to localhost, a loopback address or a Unix socket.
 	Token string
+	// Plaintext lets the token go to any address without TLS, for a network that
+	// does its own encrypting.
+	Plaintext bool
 	// RetryFor is how long a call is retried after its first failure. Zero means
 	// five seconds, and a negative value means not at all.
 	RetryFor time.Duration
@@ -69,7 +71,10 @@ func Dial(addr string, config Config, options ...grpc.DialOption) (*Client, erro
 		maxSilence: 35 * time.Second, // two heartbeats, and time for them to travel
 	}
 	retry := []grpc.DialOption{grpc.WithChainUnaryInterceptor(c.invoke)}
-	conn, err := grpc.NewClient(addr, slices.Concat(config.dialOptions(), options, retry)...)
+	conn, err := grpc.NewClient(addr, slices.Concat(config.dialOptions(addr), options, retry)...)
+	if err != nil && config.TLS == nil && config.tokenNeedsTLS(addr) {
+		return nil, ErrTokenInClear // gRPC makes the check, since an option may supply TLS
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +86,11 @@ func Dial(addr string, config Config, options ...grpc.DialOption) (*Client, erro
 // Close ends the connection and every call on it.
 func (c *Client) Close() error { return c.conn.Close() }
 
-func (c Config) dialOptions() []grpc.DialOption {
+func (c Config) tokenNeedsTLS(addr string) bool {
+	return c.Token != "" && !c.Plaintext && !isLoopback(addr)
+}
+
+func (c Config) dialOptions(addr string) []grpc.DialOption {
 	transport := insecure.NewCredentials()
 	if c.TLS != nil {
 		transport = credentials.NewTLS(c.TLS)
@@ -99,16 +108,11 @@ func (c Config) dialOptions() []grpc.DialOption {
 		grpc.WithDisableServiceConfig(),
 	}
 	if c.Token != "" {
-		options = append(options, grpc.WithPerRPCCredentials(bearerToken(c.Token)))
+		options = append(options, grpc.WithPerRPCCredentials(bearerToken{token: c.Token, needsTLS: c.tokenNeedsTLS(addr)}))
+	}
+	if isLoopback(addr) {
+		// $HTTPS_PROXY spares only some ways to write such an address.
+		options = append(options, grpc.WithNoProxy())
 	}
 	return options
 }
-
-// bearerToken implements [credentials.PerRPCCredentials].
-type bearerToken string
-
-func (t bearerToken) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
-	return map[string]string{"authorization": "Bearer " + string(t)}, nil
-}
-
-func (bearerToken) RequireTransportSecurity() bool { return false }

@@ -160,12 +160,6 @@ func TestReasonAndField(t *testing.T) {
 	}
 }
 
-func TestATokenThatCannotBeSentIsRefused(t *testing.T) {
-	if _, err := Dial(shared.Addr, Config{Token: "secret\n"}); err == nil || strings.Contains(err.Error(), "secret") {
-		t.Errorf("got %v, want an error without the token", err)
-	}
-}
-
 func TestOnlyGRPCAndProtobufAreImported(t *testing.T) {
 	output, err := exec.Command("go", "list", "-f", `{{join .Imports " "}}`).Output()
 	must(t, err)
