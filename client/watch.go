@@ -30,10 +30,15 @@ func (c *watchCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
+	opened := false
 	for event, err := range client.Follow(ctx, &pb.WatchRequest{GameId: id, FromVersion: c.From}) {
 		if err != nil {
 			return err
 		}
+		if event.Kind == minesweeper.Opened && opened {
+			s.note(draw.HistoryChanged)
+		}
+		opened = true
 		if err := c.printEvent(s, event); err != nil {
 			return err
 		}

@@ -170,3 +170,54 @@ func TestOnlyGRPCAndProtobufAreImported(t *testing.T) {
 		}
 	}
 }
+
+func TestAFollowedGameIsRestoredFromABackup(t *testing.T) {
+	for name, test := range map[string]struct {
+		flags []int32 // the columns that are flagged after the restore
+		want  []string
+	}{
+		"an earlier version": {[]int32{2}, []string{"disconnected FFEEE", "reconnected EEFEE", "opened EEFEE"}},
+		"the same version":   {[]int32{2, 3}, []string{"disconnected FFEEE", "reconnected EEFFE", "opened EEFFE"}},
+		"the same board":     {[]int32{1, 0}, []string{"disconnected FFEEE", "reconnected FFEEE", "opened FFEEE"}},
+		"a later version":    {[]int32{2, 3, 4}, []string{"disconnected FFEEE", "reconnected EEFFE", "opened EEFFE", "updated EEFFF"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			server := &testserver.Server{Binary: shared.Binary, Store: filepath.Join(dir, "store")}
+			t.Cleanup(server.Kill)
+			must(t, server.Start(dir))
+			client := dial(t, server.Addr)
+			made, err := client.NewGame(t.Context(), &pb.NewGameRequest{Layout: []string{"EEMEE"}})
+			must(t, err)
+			flag := func(cols ...int32) {
+				for _, col := range cols {
+					moves := []*pb.Move{{Action: pb.Action_ACTION_FLAG, Row: new(int32(0)), Col: &col}}
+					_, err := client.Play(t.Context(), &pb.PlayRequest{GameId: made.GetGameId(), Moves: moves})
+					must(t, err)
+				}
+			}
+			server.Kill()
+			backup := filepath.Join(dir, "backup")
+			must(t, os.CopyFS(backup, os.DirFS(server.Store)))
+			must(t, server.Start(dir))
+			flag(0, 1)
+			next, stop := iter.Pull2(client.Follow(t.Context(), &pb.WatchRequest{GameId: made.GetGameId()}))
+			defer stop()
+			_, err, _ = next()
+			must(t, err)
+
+			server.Kill()
+			server.Store = backup
+			must(t, server.Start(dir))
+			flag(test.flags...)
+			for _, want := range test.want {
+				event, err, _ := next()
+				must(t, err)
+				if got := describe(event); got != want {
+					t.Fatalf("got %s, want %s", got, want)
+				}
+			}
+		})
+	}
+}

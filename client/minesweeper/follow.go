@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -22,11 +23,11 @@ type EventKind int
 
 // The kinds of event. Disconnected and Reconnected alternate.
 const (
-	Opened       EventKind = iota + 1 // the first snapshot
+	Opened       EventKind = iota + 1 // a snapshot: the first, or one that replaces what came before
 	Updated                           // the next version: a move, or the time running out
 	Heartbeat                         // nothing has changed
 	Disconnected                      // the stream was lost, and is being reopened
-	Reconnected                       // the stream is back, where it left off
+	Reconnected                       // the stream is back
 )
 
 // Event is one step of following a game.
@@ -44,6 +45,10 @@ type Event struct {
 // Until the first snapshot, it is retried like any other call. From then on it
 // waits out every temporary failure, for as long as ctx lives. A stream that has
 // missed two heartbeats counts as lost.
+//
+// A server that was restored from a backup, or has failed over, may come back with
+// another history of the game. Reconnected is then followed by another Opened, which
+// holds the server's board, and the versions go on from there.
 func (c *Client) Follow(ctx context.Context, request *pb.WatchRequest) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		f := follower{client: c, request: proto.CloneOf(request), yield: yield}
@@ -72,7 +77,9 @@ func (f *follower) run(ctx context.Context) error {
 	began := time.Now()
 	for {
 		err := f.readStream(ctx)
-		if err == nil || !f.client.isTemporary(ctx, f.request, err) {
+		if f.game != nil && Reason(err) == pb.ErrorReason_ERROR_REASON_FUTURE_VERSION {
+			f.request.FromVersion = nil // the server has lost versions, so ask for its latest
+		} else if err == nil || !f.client.isTemporary(ctx, f.request, err) {
 			return err
 		}
 		if f.game == nil && (!f.client.reached.Load() || time.Since(began) > f.client.retryFor) {
@@ -107,16 +114,21 @@ func (f *follower) readStream(ctx context.Context) error {
 		if message.GetEvent() == nil {
 			continue // a kind from a later release
 		}
-		event, err := f.eventFor(message)
+		events, err := f.eventsFor(message)
 		if err != nil {
 			return err
 		}
-		f.game = event.Game
-		f.request.FromVersion = new(f.game.GetProgress().GetVersion())
-		f.failures = 0
-		if !f.yield(event, nil) || f.game.GetProgress().GetState() != pb.State_STATE_PLAYING {
+		for _, event := range events {
+			f.game = event.Game
+			if !f.yield(event, nil) {
+				return nil
+			}
+		}
+		if f.game.GetProgress().GetState() != pb.State_STATE_PLAYING {
 			return nil
 		}
+		f.request.FromVersion = new(f.game.GetProgress().GetVersion())
+		f.failures = 0
 	}
 }
 
@@ -134,36 +146,42 @@ func (f *follower) receive(stream grpc.ServerStreamingClient[pb.WatchResponse], 
 	return message, err
 }
 
-// eventFor checks that a message follows on from the game, and applies it.
-func (f *follower) eventFor(message *pb.WatchResponse) (Event, error) {
+// eventsFor checks that a message follows on from the game, and applies it.
+func (f *follower) eventsFor(message *pb.WatchResponse) ([]Event, error) {
 	snapshot, update := message.GetSnapshot(), message.GetUpdate()
+	opened := Event{Kind: Opened, Game: snapshot, Message: message}
 	switch {
-	case f.game == nil && snapshot != nil:
-		return Event{Kind: Opened, Game: snapshot, Message: message}, nil
+	case f.game == nil && snapshot == nil:
+		return nil, errOutOfOrder
 	case f.game == nil:
-		return Event{}, errOutOfOrder
-	case snapshot != nil:
-		return Event{Kind: Reconnected, Game: f.game}, checkResumed(f.game, snapshot)
+		return []Event{opened}, nil
 	case update != nil:
 		game, err := applyUpdate(f.game, update)
-		return Event{Kind: Updated, Game: game, Message: message}, err
+		return []Event{{Kind: Updated, Game: game, Message: message}}, err
+	case snapshot == nil:
+		return []Event{{Kind: Heartbeat, Game: f.game, Message: message}}, nil
+	case !proto.Equal(snapshot.GetCreateTime(), f.game.GetCreateTime()):
+		return nil, gameReplaced()
+	case samePosition(snapshot, f.game):
+		return []Event{{Kind: Reconnected, Game: snapshot}}, nil
 	}
-	return Event{Kind: Heartbeat, Game: f.game, Message: message}, nil
+	return []Event{{Kind: Reconnected, Game: snapshot}, opened}, nil
 }
 
-// checkResumed returns an error unless a new stream's snapshot is of the same game
-// at the same version. An owner_secret can give a deleted game's IDs to another.
-func checkResumed(game, snapshot *pb.Game) error {
-	if !proto.Equal(snapshot.GetCreateTime(), game.GetCreateTime()) {
-		gone, err := status.New(codes.NotFound, "the game was deleted or has expired, and a new one has its ID").
-			WithDetails(&errdetails.ErrorInfo{Domain: errorDomain, Reason: "GAME_NOT_FOUND"})
-		if err != nil {
-			return err
-		}
-		return gone.Err()
+// samePosition reports whether two views of a game are of one version in one history.
+// The time of the last move tells apart histories that reached the same board.
+func samePosition(a, b *pb.Game) bool {
+	return slices.Equal(a.GetBoard(), b.GetBoard()) &&
+		proto.Equal(a.GetProgress(), b.GetProgress()) &&
+		proto.Equal(a.GetUpdateTime(), b.GetUpdateTime())
+}
+
+// gameReplaced is the error for a game whose IDs an owner_secret has given to another.
+func gameReplaced() error {
+	gone, err := status.New(codes.NotFound, "the game was deleted or has expired, and a new one has its ID").
+		WithDetails(&errdetails.ErrorInfo{Domain: errorDomain, Reason: "GAME_NOT_FOUND"})
+	if err != nil {
+		return err
 	}
-	if snapshot.GetProgress().GetVersion() != game.GetProgress().GetVersion() {
-		return errOutOfOrder
-	}
-	return nil
+	return gone.Err()
 }

@@ -66,6 +66,11 @@ func scripted(scripts ...script) *fakeServer {
 	}}
 }
 
+func describe(event Event) string {
+	names := map[EventKind]string{Opened: "opened", Updated: "updated", Heartbeat: "heartbeat", Disconnected: "disconnected", Reconnected: "reconnected"}
+	return fmt.Sprint(names[event.Kind], " ", event.Game.GetBoard()[0])
+}
+
 // transcript reads the boards only at the end, to show that no event changes an earlier one's game.
 func transcript(t *testing.T, client *Client) []string {
 	var events []Event
@@ -77,10 +82,9 @@ func transcript(t *testing.T, client *Client) []string {
 		}
 		events = append(events, event)
 	}
-	names := map[EventKind]string{Opened: "opened", Updated: "updated", Heartbeat: "heartbeat", Disconnected: "disconnected", Reconnected: "reconnected"}
 	var lines []string
 	for _, event := range events {
-		lines = append(lines, fmt.Sprint(names[event.Kind], " ", event.Game.GetBoard()[0]))
+		lines = append(lines, describe(event))
 	}
 	return append(lines, failure...)
 }
@@ -131,6 +135,7 @@ func TestFollow(t *testing.T) {
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
 			client := scripted(test.scripts...).dial(t)
 			if test.name == "silence" {
 				client.maxSilence = 500 * time.Millisecond

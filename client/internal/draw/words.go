@@ -8,6 +8,9 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
+// HistoryChanged introduces the snapshot that replaces a followed game.
+const HistoryChanged = "the server has lost some moves, as after a restore; this is its board"
+
 // Escape makes text from anyone safe for one line of a terminal. Control and
 // formatting characters, which could start an escape code or reorder the line,
 // are written out as Go escapes.

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/minesweeper/minesweeper/client/internal/draw"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -53,6 +54,15 @@ func (msg eventMsg) apply(m *model) tea.Cmd {
 	before := m.Game
 	m.Game = msg.event.Game
 	m.offline = msg.event.Kind == minesweeper.Disconnected
+	switch msg.event.Kind {
+	case minesweeper.Reconnected:
+		m.moves.awaited = 0 // that version may never come
+	case minesweeper.Opened:
+		if m.opened {
+			m.odds, m.othersMove, m.notice = nil, nil, draw.HistoryChanged
+		}
+		m.opened = true
+	}
 	if m.over() || !sameOdds(before, m.Game) {
 		m.odds = nil
 	}

@@ -28,6 +28,7 @@ type gameState struct {
 	GameRef
 	events        chan eventMsg
 	stopFollowing context.CancelFunc
+	opened        bool // the stream has sent its first snapshot
 	offline       bool
 	moves         moveQueue
 

@@ -241,6 +241,23 @@ func TestNoMovesWhileTheServerIsAway(t *testing.T) {
 	h.called("flag 0,0")
 }
 
+func TestAnotherHistoryReplacesTheBoard(t *testing.T) {
+	h := newHarness(t, "game", hidden(1, 3))
+	h.stream(minesweeper.Opened, h.m.Game)
+	h.lacks("restore")
+	h.moved("ann", &pb.Move{Action: pb.Action_ACTION_FLAG}, gameOf(1, "FEE"))
+	h.version = 2
+	h.press("f")
+	h.stream(minesweeper.Disconnected, h.m.Game)
+	h.stream(minesweeper.Reconnected, gameOf(1, "EEF"))
+	h.stream(minesweeper.Opened, gameOf(1, "EEF"))
+	h.shows("| #[#]F |")
+	h.shows("as after a restore")
+	h.lacks("ann")
+	h.press(" ")
+	h.called("flag 0,1", "reveal 0,1")
+}
+
 func TestFailures(t *testing.T) {
 	h := newHarness(t, "game", hidden(1, 1))
 	h.failure = errors.New("no\x1b luck")
