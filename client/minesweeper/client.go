@@ -60,8 +60,9 @@ type Client struct {
 }
 
 // Dial returns a client for addr, which is HOST:PORT or any other gRPC target. It
-// connects at the first call. The options come after the client's own, and their
-// interceptors see a call once, however often it is retried.
+// connects at the first call, and spreads its calls over all the addresses of a name.
+// The options come after the client's own, and their interceptors see a call once,
+// however often it is retried.
 func Dial(addr string, config Config, options ...grpc.DialOption) (*Client, error) {
 	if strings.ContainsFunc(config.Token, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return nil, errors.New("the token is not printable ASCII")
@@ -106,6 +107,7 @@ func (c Config) dialOptions(addr string) []grpc.DialOption {
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 20 * time.Second, Timeout: 10 * time.Second}),
 		// The lookup of a service config in DNS can stall the first call.
 		grpc.WithDisableServiceConfig(),
+		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
 	}
 	if c.Token != "" {
 		options = append(options, grpc.WithPerRPCCredentials(bearerToken{token: c.Token, needsTLS: c.tokenNeedsTLS(addr)}))

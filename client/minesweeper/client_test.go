@@ -9,11 +9,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/resolver"
+	"google.golang.org/grpc/resolver/manual"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/testing/protocmp"
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -66,8 +70,8 @@ func wantCode(t *testing.T, err error, want codes.Code) {
 	}
 }
 
-func dial(t *testing.T, addr string) *Client {
-	client, err := Dial(addr, Config{RetryFor: time.Hour})
+func dial(t *testing.T, addr string, options ...grpc.DialOption) *Client {
+	client, err := Dial(addr, Config{RetryFor: time.Hour}, options...)
 	must(t, err)
 	t.Cleanup(func() { _ = client.Close() }) // the test may have closed it
 	return client
@@ -140,6 +144,29 @@ func TestAFollowedGameRunsOutOfTime(t *testing.T) {
 	must(t, err)
 	if diff := cmp.Diff(reply.GetGame(), last.Game, protocmp.Transform()); diff != "" {
 		t.Errorf("(-server's +followed):\n%s", diff)
+	}
+}
+
+func TestCallsAreSpreadOverTheAddressesOfAName(t *testing.T) {
+	var calls [2]atomic.Int32
+	var addresses resolver.State
+	for i := range calls {
+		replica := &fakeServer{move: func(string) error {
+			calls[i].Add(1)
+			return nil
+		}}
+		addresses.Addresses = append(addresses.Addresses, resolver.Address{Addr: replica.listen(t)})
+	}
+	addresses.Addresses = append(addresses.Addresses, resolver.Address{Addr: "unix:" + t.TempDir() + "/no-server"})
+	names := manual.NewBuilderWithScheme("test")
+	names.InitialState(addresses)
+	client := dial(t, "test:///replicas", grpc.WithResolvers(names))
+	if !testserver.Eventually(func() bool {
+		_, err := client.Play(t.Context(), &pb.PlayRequest{})
+		must(t, err)
+		return calls[0].Load() >= 5 && calls[1].Load() >= 5
+	}) {
+		t.Errorf("the replicas got %d and %d calls", calls[0].Load(), calls[1].Load())
 	}
 }
 

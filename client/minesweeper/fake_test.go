@@ -28,11 +28,17 @@ func (f *fakeServer) Play(_ context.Context, request *pb.PlayRequest) (*pb.PlayR
 	return &pb.PlayResponse{}, f.move(request.GetRequestId())
 }
 
+func (f *fakeServer) Explain(context.Context, *pb.ExplainRequest) (*pb.ExplainResponse, error) {
+	return &pb.ExplainResponse{}, f.move("")
+}
+
 func (f *fakeServer) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingServer[pb.WatchResponse]) error {
 	return f.watch(request, stream)
 }
 
-func (f *fakeServer) dial(t *testing.T) *Client {
+func (f *fakeServer) dial(t *testing.T) *Client { return dial(t, f.listen(t)) }
+
+func (f *fakeServer) listen(t *testing.T) (addr string) {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
@@ -40,7 +46,7 @@ func (f *fakeServer) dial(t *testing.T) *Client {
 	pb.RegisterMinesweeperServiceServer(server, f)
 	go server.Serve(listener) //nolint:errcheck // a failure shows in the client's calls
 	t.Cleanup(server.Stop)
-	return dial(t, listener.Addr().String())
+	return listener.Addr().String()
 }
 
 // refusal returns an error as the service makes them.

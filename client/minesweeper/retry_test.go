@@ -47,6 +47,18 @@ func TestAMoveIsRetriedUnderOneRequestID(t *testing.T) {
 	}
 }
 
+func TestExplainIsRetried(t *testing.T) {
+	var calls atomic.Int32
+	client := (&fakeServer{move: func(string) error {
+		if calls.Add(1) == 1 {
+			return errTryAgain
+		}
+		return nil
+	}}).dial(t)
+	_, err := client.Explain(t.Context(), &pb.ExplainRequest{})
+	must(t, err)
+}
+
 func TestWhichFailuresAreRetried(t *testing.T) {
 	for failure, wantRetry := range map[error]bool{
 		errTryAgain: true,
