@@ -68,6 +68,12 @@ func (g *Game) State() State { return g.state }
 // Dealt reports whether the mines have been placed.
 func (g *Game) Dealt() bool { return g.dealt }
 
+// ProtectsNextReveal reports whether the mines are yet to be placed, and will be kept
+// off the cell that is revealed first.
+func (g *Game) ProtectsNextReveal() bool {
+	return !g.dealt && g.spec.Promise() != FirstRevealUnprotected
+}
+
 // SafeCellsLeft returns how many safe cells are not yet open.
 func (g *Game) SafeCellsLeft() int { return g.safeCellsLeft }
 

@@ -183,3 +183,25 @@ func check(tb testing.TB, err error) {
 		tb.Fatal(err)
 	}
 }
+
+func TestTargetsAreTheCellsThatAMoveWouldReveal(t *testing.T) {
+	game := withRules(t, fromLayout(t, "MEM", "E2E", "BEB"), engine.Rules{Lives: 2})
+	wantTargets := func(action engine.Action, row, col int, want string) {
+		t.Helper()
+		move := engine.Move{Action: action, Cell: engine.Cell{Row: row, Col: col}}
+		if got := fmt.Sprint(game.Targets(move)); got != want {
+			t.Errorf("%v on %q has the targets %s, want %s", move, game.Board(), got, want)
+		}
+	}
+	play(t, game, "reveal 0,0; question 0,1")
+	wantTargets(engine.Chord, 1, 1, "[]")
+	play(t, game, "flag 1,2")
+	wantTargets(engine.Chord, 1, 1, "[{0 1} {0 2} {1 0} {2 1}]")
+	wantTargets(engine.Reveal, 0, 1, "[{0 1}]")
+	wantTargets(engine.Reveal, 0, 0, "[]")
+	wantTargets(engine.Reveal, 1, 2, "[]")
+	wantTargets(engine.Reveal, 3, 0, "[]")
+	wantTargets(engine.Flag, 0, 1, "[]")
+	play(t, game, "resign")
+	wantTargets(engine.Reveal, 0, 1, "[]")
+}

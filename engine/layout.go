@@ -38,6 +38,35 @@ func FromLayout(rows []string) (*Game, error) {
 	return g, nil
 }
 
+// MoveMines puts the mines where a layout has them, and leaves open cells and marks
+// as they are. Before the deal, it takes the place of the deal and its promise.
+//
+// The layout is as [FromLayout] takes it. It must have the game's size and mine total,
+// and change nothing that [Game.Board] shows. If not, the error is a [*FieldError].
+func (g *Game) MoveMines(layout []string) error {
+	source, err := FromLayout(layout)
+	if err != nil {
+		return err
+	}
+	if source.rows != g.rows || source.cols != g.cols || source.Mines() != g.Mines() {
+		return badLayout(fmt.Sprintf("is %d x %d with %d mines, but the game is %d x %d with %d",
+			source.rows, source.cols, source.Mines(), g.rows, g.cols, g.Mines()))
+	}
+	moved := g.Clone()
+	moved.dealt = true
+	for i, b := range source.blocks {
+		moved.blocks[i].mine, moved.blocks[i].blank = b.mine, b.blank
+	}
+	before, after := g.Board(), moved.Board()
+	for c := range g.bounds().cells {
+		if shown, changed := before[c.Row][c.Col], after[c.Row][c.Col]; shown != changed {
+			return badLayout(fmt.Sprintf("row %d, column %d shows %c, but the layout makes it %c", c.Row, c.Col, shown, changed))
+		}
+	}
+	*g = *moved
+	return nil
+}
+
 type layoutKind uint8
 
 const (

@@ -31,7 +31,8 @@ func (g *Game) Check(m Move) error {
 	return g.checkCell("row", "col", m.Cell)
 }
 
-// Play makes a move of any kind. The error is that of [Game.Check], or [ErrGameOver].
+// Play makes a move of any kind, on the mines where they lie: it is solver.Play that
+// moves them for the fair [Rules]. The error is that of [Game.Check], or [ErrGameOver].
 func (g *Game) Play(m Move) (Change, error) {
 	if err := g.Check(m); err != nil {
 		return Change{}, err
@@ -66,9 +67,7 @@ func (g *Game) reveal(c Cell) Change {
 }
 
 func (g *Game) chord(c Cell) Change {
-	b, bit := g.locate(c)
-	mines, flags := g.countAround(c)
-	if b.open&^b.mine&bit == 0 || mines != flags {
+	if !g.canChord(c) {
 		return Change{Outcome: NoChord}
 	}
 	area := g.uncover(g.around(c))
@@ -76,6 +75,36 @@ func (g *Game) chord(c Cell) Change {
 		return Change{Outcome: NoChord}
 	}
 	return Change{Outcome: Applied, Area: area}
+}
+
+// canChord reports whether c is an open safe cell with as many flags as mines around it.
+func (g *Game) canChord(c Cell) bool {
+	b, bit := g.locate(c)
+	mines, flags := g.countAround(c)
+	return b.open&^b.mine&bit != 0 && mines == flags
+}
+
+// Targets returns the cells that m would reveal before any flood, in reading order.
+// There are none unless m is a reveal or a chord that would be [Applied]. They
+// follow from the visible board alone.
+func (g *Game) Targets(m Move) []Cell {
+	if g.state != Playing || g.Check(m) != nil {
+		return nil
+	}
+	var area Rect
+	switch {
+	case m.Action == Reveal:
+		area = m.rect()
+	case m.Action == Chord && g.canChord(m.Cell):
+		area = g.around(m.Cell)
+	}
+	var targets []Cell
+	for c := range area.cells {
+		if b, bit := g.locate(c); (b.open|b.flag)&bit == 0 {
+			targets = append(targets, c)
+		}
+	}
+	return targets
 }
 
 // uncover reveals the hidden, unflagged cells of targets, and returns what changed.

@@ -25,11 +25,12 @@ type Rules struct {
 	// KeepMinesHidden makes a loss or a resignation show exploded mines and nothing
 	// else, for races in which others still play the same board.
 	KeepMinesHidden bool
-	// ForgiveForcedGuesses makes a guess succeed if no cell is proved safe.
-	// It needs the solver, so only solver.Play applies it.
+	// ForgiveForcedGuesses makes a reveal or chord safe if it could be, while no
+	// hidden cell is proved safe. The engine proves nothing, so make the game's moves
+	// with solver.Play. [Game.Play] leaves the mines where they lie.
 	ForgiveForcedGuesses bool
-	// PunishNeedlessGuesses makes a guess fail if some cell is proved safe.
-	// It needs the solver, so only solver.Play applies it.
+	// PunishNeedlessGuesses makes a reveal or chord hit a mine if it could, while some
+	// hidden cell is proved safe. It too needs solver.Play.
 	PunishNeedlessGuesses bool
 }
 
