@@ -63,3 +63,21 @@ func ExampleDealNoGuess() {
 	// EEMMMEEEEEEE
 	// EEEEMEEEMEEE
 }
+
+func ExamplePlay() {
+	// The 1 has its mine on one side or the other, and nothing tells which.
+	game, err := engine.FromLayout([]string{"M1E"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := game.SetRules(engine.Rules{ForgiveForcedGuesses: true}); err != nil {
+		log.Fatal(err)
+	}
+	guess := engine.Move{Action: engine.Reveal, Cell: engine.Cell{Row: 0, Col: 0}}
+	_, minesMoved, err := solver.Play(context.Background(), game, guess)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(game.State(), game.Board(), minesMoved)
+	// Output: won [B1M] true
+}

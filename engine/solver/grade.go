@@ -63,10 +63,7 @@ func Grade(ctx context.Context, layout []string, start engine.Cell) (Difficulty,
 
 // playerFor checks a layout and its start, and returns a player about to open it.
 func playerFor(layout []string, start engine.Cell) (*player, error) {
-	if len(layout) > 0 && len(layout[0]) > MaxCells/len(layout) {
-		return nil, &engine.FieldError{Field: "layout", Problem: tooLarge(len(layout), len(layout[0]))}
-	}
-	game, err := engine.FromLayout(layout)
+	game, err := gameOn(layout)
 	if err != nil {
 		return nil, err
 	}

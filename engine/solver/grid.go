@@ -1,8 +1,10 @@
 package solver
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/minesweeper/minesweeper/engine"
 )
@@ -68,6 +70,31 @@ func (g *grid) touches(i, j int) bool {
 func (g *grid) isCorner(i int) bool {
 	at := g.locate(i)
 	return (at.Row == 0 || at.Row == g.rows-1) && (at.Col == 0 || at.Col == g.cols-1)
+}
+
+// nearest returns the one of some cells that lies nearest to c in a straight line,
+// and the first in reading order among equals.
+func (g *grid) nearest(c engine.Cell, cells []int) engine.Cell {
+	distance := func(i int) int64 {
+		at := g.locate(i)
+		rows, cols := int64(at.Row-c.Row), int64(at.Col-c.Col) // a square may not fit 32 bits
+		return rows*rows + cols*cols
+	}
+	return g.locate(slices.MinFunc(cells, func(i, j int) int { return cmp.Or(cmp.Compare(distance(i), distance(j)), i-j) }))
+}
+
+// layout returns rows of M for the mined cells and E for the others, as
+// [engine.FromLayout] takes them.
+func (g *grid) layout(mined []bool) []string {
+	text := make([]byte, 0, g.rows*g.cols)
+	for i := range g.all() {
+		text = append(text, "EM"[oneIf(mined[i])])
+	}
+	rows, rest := make([]string, g.rows), string(text)
+	for row := range rows {
+		rows[row], rest = rest[:g.cols], rest[g.cols:]
+	}
+	return rows
 }
 
 // directions is a set of a cell's neighbours, one bit each:

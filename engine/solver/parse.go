@@ -18,12 +18,15 @@ func parse(board []string, mines int) (*position, error) {
 	if err := checkBoard(board); err != nil {
 		return nil, err
 	}
-	rows, cols := len(board), len(board[0])
-	if err := checkRange("mines", mines, rows*cols); err != nil {
+	if err := checkRange("mines", mines, len(board)*len(board[0])); err != nil {
 		return nil, err
 	}
+	return positionOf(board, mines), nil
+}
 
-	p := newPosition(newGrid(rows, cols), mines)
+// positionOf is parse for a board that is known to be well formed.
+func positionOf(board []string, mines int) *position {
+	p := newPosition(newGrid(len(board), len(board[0])), mines)
 	for row, line := range board {
 		cells := p.cells[p.index(row, 0):][:len(line)]
 		for col := range cells {
@@ -41,7 +44,7 @@ func parse(board []string, mines int) (*position, error) {
 			}
 		}
 	}
-	return p, nil
+	return p
 }
 
 // numberOn returns the count of mines that an open cell's character gives.
@@ -72,6 +75,14 @@ func checkBoard(board []string) error {
 		}
 	}
 	return nil
+}
+
+// gameOn returns a game on a layout, unless that is malformed or too large to solve.
+func gameOn(layout []string) (*engine.Game, error) {
+	if len(layout) > 0 && len(layout[0]) > MaxCells/len(layout) {
+		return nil, &engine.FieldError{Field: "layout", Problem: tooLarge(len(layout), len(layout[0]))}
+	}
+	return engine.FromLayout(layout)
 }
 
 func checkRange(field string, value, highest int) error {

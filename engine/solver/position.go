@@ -1,6 +1,10 @@
 package solver
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/minesweeper/minesweeper/engine"
+)
 
 // A fact is what is known about a cell.
 type fact uint8
@@ -113,6 +117,29 @@ func (p *position) where(i int, f fact) directions {
 		set |= directions(oneIf(p.cells[i+step].fact == f)) << d
 	}
 	return set
+}
+
+// undecidedAmong returns those of cells that are undecided, and reports whether any
+// of the others is a mine.
+func (p *position) undecidedAmong(cells []engine.Cell) (doubtful []int, anyMined bool) {
+	for _, c := range cells {
+		i := p.index(c.Row, c.Col)
+		if p.cells[i].fact == undecided && !slices.Contains(doubtful, i) {
+			doubtful = append(doubtful, i)
+		}
+		anyMined = anyMined || p.cells[i].fact == mined
+	}
+	return doubtful, anyMined
+}
+
+// supposingSafe returns a copy of p in which some undecided cells are safe.
+func (p *position) supposingSafe(cells []int) *position {
+	supposed := new(position)
+	supposed.copyFrom(p)
+	for _, i := range cells {
+		supposed.markSafe(i)
+	}
+	return supposed
 }
 
 func pop(stack *[]int) int {

@@ -1,10 +1,10 @@
 // Package solver works out the exact odds of a Minesweeper position, suggests
-// a move, judges the moves of a game, and deals and grades boards that logic
-// alone clears.
+// a move, judges the moves of a game, plays by the fair rules, and deals and
+// grades boards that logic alone clears.
 //
 // A position is what a player sees: one string per row, with B and 1-8 for open
-// cells, and the number of mines on the board. Only dealing and grading are
-// shown where the mines lie.
+// cells, and the number of mines on the board. Odds, suggestions and risks
+// come from the position alone, never from where the mines lie.
 //
 // Work and memory are bounded by budgets that count steps, not time, so a call
 // gives the same answer, or the same [ErrTooHard], on every machine. No answer
