@@ -21,6 +21,10 @@ const (
 	dealSteps = 100_000_000
 	maxPasses = 20_000 // refuses a small hopeless board sooner
 
+	// maxPassedOver is how many boards in a row must be won by their start alone
+	// before the dealer takes it that the spec has next to no other.
+	maxPassedOver = 1000
+
 	// A pass at a hard board counts layouts only this often, each time with at
 	// most countSteps, so that large boards take little more than a medium one.
 	countsPerPass = 32
@@ -35,7 +39,8 @@ const (
 // blank. It returns one string per row, with M for a mine and E for any other
 // cell, as [engine.FromLayout] takes it. The same spec and start give the same
 // board in every release, but an empty seed means a secret random one. The boards
-// are not uniform over all such boards.
+// are not uniform over all such boards. One that revealing start would win is
+// passed over, unless the spec allows next to no other.
 //
 // The error is an [*engine.FieldError] for a spec or start that allows no
 // opening, or matches [ErrTooHard] or the error of ctx.
@@ -53,14 +58,11 @@ func DealGraded(ctx context.Context, spec engine.Spec, start engine.Cell, diffic
 		spec.Seed = cryptorand.Text()
 	}
 	d := newDealer(spec, start, difficulty, newBudget(ctx, dealSteps))
-	err = d.deal()
+	layout, err = d.dealUnfinished()
 	if errors.Is(err, ErrTooHard) {
 		return nil, noBoardError(spec, difficulty)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return d.layout(), nil
+	return layout, err
 }
 
 func noBoardError(spec engine.Spec, difficulty Difficulty) error {
@@ -146,6 +148,38 @@ func newDealer(spec engine.Spec, start engine.Cell, difficulty Difficulty, b *bu
 	return d
 }
 
+// dealUnfinished deals until it has a board that is not won by revealing its start.
+// If it finds only such boards, it returns the first.
+func (d *dealer) dealUnfinished() ([]string, error) {
+	var first []string
+	for range maxPassedOver {
+		err := d.deal()
+		if first != nil && errors.Is(err, ErrTooHard) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		layout := d.known.layout(d.mined)
+		onlyLayout := d.mines == 0 || d.mines == len(d.movable)
+		if onlyLayout || !winsAtOnce(layout, d.known.locate(d.start)) {
+			return layout, nil
+		}
+		if first == nil {
+			first = layout
+		}
+	}
+	return first, nil
+}
+
+func winsAtOnce(layout []string, start engine.Cell) bool {
+	game, err := engine.FromLayout(layout)
+	if err == nil {
+		_, err = game.Reveal(start.Row, start.Col)
+	}
+	return err == nil && game.State() == engine.Won
+}
+
 // deal plays passes until one needs no repair, which proves the layout and
 // grades it. If it has come out too easy, deal starts again with a new one.
 func (d *dealer) deal() error {
@@ -217,17 +251,4 @@ func (d *dealer) pay(steps int) error {
 	steps += d.unpaid
 	d.unpaid = 0
 	return d.budget.spend(steps)
-}
-
-func (d *dealer) layout() []string {
-	g := &d.known.grid
-	text := make([]byte, 0, g.rows*g.cols)
-	for i := range g.all() {
-		text = append(text, "EM"[oneIf(d.mined[i])])
-	}
-	rows, rest := make([]string, g.rows), string(text)
-	for row := range rows {
-		rows[row], rest = rest[:g.cols], rest[g.cols:]
-	}
-	return rows
 }

@@ -125,6 +125,38 @@ func TestDealDependsOnSeedAndStartAlone(t *testing.T) {
 	}
 }
 
+func wonByStart(t *testing.T, spec engine.Spec, start engine.Cell, grade solver.Difficulty) bool {
+	t.Helper()
+	layout, err := solver.DealGraded(t.Context(), spec, start, grade)
+	wantError(t, err, nil)
+	checkNoGuess(t, layout, spec, start)
+	return fairGame(t, layout, engine.Rules{}, engine.Move{Action: engine.Reveal, Cell: start}).State() == engine.Won
+}
+
+func TestNoGuessBoardsAreNotWonByTheirStart(t *testing.T) {
+	t.Parallel()
+	for _, mines := range []int{1, 3, 70} {
+		for _, grade := range []solver.Difficulty{solver.AnyDifficulty, solver.Easy} {
+			for seed := range 50 {
+				spec := engine.Spec{Rows: 9, Cols: 9, Mines: mines, Seed: strconv.Itoa(seed)}
+				if wonByStart(t, spec, at(4, 4), grade) {
+					t.Errorf("%+v gave an %v board that its start wins", spec, grade)
+				}
+			}
+		}
+	}
+}
+
+func TestASpecThatItsStartAlwaysWinsIsStillDealt(t *testing.T) {
+	t.Parallel()
+	for _, spec := range []engine.Spec{{Rows: 9, Cols: 9}, {Rows: 2, Cols: 9, Mines: 12}, {Rows: 1, Cols: 9, Mines: 6}} {
+		spec.Seed = "always"
+		if !wonByStart(t, spec, at(0, 0), solver.AnyDifficulty) {
+			t.Errorf("%+v has a board that its start does not win", spec)
+		}
+	}
+}
+
 func TestRepairsDoNotHeapMinesFarFromTheStart(t *testing.T) {
 	spec := engine.Spec{Rows: 16, Cols: 30, Mines: 170}
 	const boards, farCols = 100, 5
