@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/minesweeper/minesweeper/engine"
 )
@@ -21,17 +22,20 @@ const keepCounterSteps = 100_000
 // for concurrent use.
 type Tracker struct {
 	known     *position
-	opened    int // how many of known.safe have been opened since
 	counter   counter
 	stepsLeft int
 }
 
 // Risk is the chance that a move takes. It is zero for a move that is proved safe.
 type Risk struct {
-	// MineProbability is the highest chance of a mine among the move's cells.
+	// MineProbability is the chance that at least one of the move's cells is a mine.
+	// It is exactly 0 or 1 only if that is proved.
 	MineProbability float64
 	// LowestProbability is the lowest chance of a mine in any hidden cell.
 	LowestProbability float64
+	// SafeCell is the proved safe cell nearest to the move in a straight line, the
+	// first in reading order among equals. It is nil if no hidden cell is proved safe.
+	SafeCell *engine.Cell
 }
 
 // NewTracker starts from a board and its mine total, as [Analyze] takes them.
@@ -87,7 +91,6 @@ func (t *Tracker) learn(i int, char byte) bool {
 		}
 		if p.cells[i].fact == safe {
 			p.show(i, numberOn(char))
-			t.opened++
 		}
 		return p.cells[i].fact == open
 	}
@@ -98,72 +101,103 @@ func (t *Tracker) checkCell(c engine.Cell) error {
 	return cmp.Or(checkRange("row", c.Row, t.known.rows-1), checkRange("col", c.Col, t.known.cols-1))
 }
 
-// Risk returns the risk of opening all the given cells at once.
+// Risk is [Tracker.RiskAt] for a move that is made at the first of its cells.
+func (t *Tracker) Risk(ctx context.Context, cells []engine.Cell) (Risk, error) {
+	var at engine.Cell
+	if len(cells) > 0 {
+		at = cells[0]
+	}
+	return t.RiskAt(ctx, at, cells)
+}
+
+// RiskAt returns the risk of a move that is made at one cell, and opens all the given
+// cells at once. [engine.Game.Targets] lists those.
 //
 // The error is an [*engine.FieldError] for a cell off the board, or matches
 // [ErrImpossible], [ErrTooHard] or the error of ctx. After ErrTooHard, a later
 // position may still have an answer. A call that ctx ends uses up no budget, so
 // it can be made again without changing any answer.
-func (t *Tracker) Risk(ctx context.Context, cells []engine.Cell) (Risk, error) {
+func (t *Tracker) RiskAt(ctx context.Context, at engine.Cell, cells []engine.Cell) (Risk, error) {
 	p := t.known
 	if broken, ok := p.deduce(); !ok {
 		return Risk{}, impossibleError{p: p, clue: broken}
 	}
-	provedSafe := true
+	err := t.checkCell(at)
 	for _, c := range cells {
-		if err := t.checkCell(c); err != nil {
-			return Risk{}, err
-		}
-		f := p.cells[p.index(c.Row, c.Col)].fact
-		provedSafe = provedSafe && (f == safe || f == open)
+		err = cmp.Or(err, t.checkCell(c))
 	}
-	if provedSafe {
+	if err != nil {
+		return Risk{}, err
+	}
+	if doubtful, anyMined := p.undecidedAmong(cells); len(doubtful) == 0 && !anyMined {
 		return Risk{}, nil
 	}
-	return t.countRisk(ctx, cells)
-}
-
-// countRisk counts the position's layouts, and pays for that from the budget.
-func (t *Tracker) countRisk(ctx context.Context, cells []engine.Cell) (Risk, error) {
 	if t.stepsLeft <= 0 {
 		return Risk{}, ErrTooHard
 	}
+
 	b := newBudget(ctx, t.stepsLeft)
-	if err := t.counter.count(t.known, b); err != nil {
-		if errors.Is(err, ErrTooHard) {
-			t.stepsLeft = b.left
-		}
-		t.counter = counter{}
-		return Risk{}, err
-	}
-	spent := t.stepsLeft - b.left
-	risk := t.countedRisk(cells)
-	if risk.MineProbability == 0 {
-		// The player is following logic, so the next moves are likely among these cells.
-		markProved(t.known, &t.counter)
-		spent += len(t.known.cells)
-	}
-	t.stepsLeft -= spent
-	if spent > keepCounterSteps {
+	risk, err := t.countRisk(at, cells, b)
+	if err != nil || t.stepsLeft-b.left > keepCounterSteps {
 		t.counter = counter{}
 	}
-	return risk, nil
+	if err == nil || errors.Is(err, ErrTooHard) {
+		t.stepsLeft = b.left
+	}
+	return risk, err
 }
 
-func (t *Tracker) countedRisk(cells []engine.Cell) Risk {
-	p := t.known
-	var risk Risk
-	if len(p.safe) == t.opened {
-		risk.LowestProbability = t.counter.lowestProbability()
+// countRisk counts the position's layouts, and keeps the cells that this decides.
+func (t *Tracker) countRisk(at engine.Cell, cells []engine.Cell, b *budget) (Risk, error) {
+	p, c := t.known, &t.counter
+	chance, err := c.chanceOfAnyMine(p, cells, b)
+	if err != nil {
+		return Risk{}, err
 	}
-	for _, c := range cells {
-		i := p.index(c.Row, c.Col)
-		switch p.cells[i].fact {
-		case mined:
-			risk.MineProbability = 1
-		case undecided:
-			risk.MineProbability = max(risk.MineProbability, t.counter.probability(i))
+	markCertain(p, c)
+	if chance == 0 {
+		return Risk{}, nil
+	}
+	p.safe = slices.DeleteFunc(p.safe, func(i int) bool { return p.cells[i].fact == open })
+	if len(p.safe) == 0 {
+		return Risk{MineProbability: chance, LowestProbability: c.lowestProbability()}, nil
+	}
+	b.left -= len(p.safe) // not spend, as a call must not fail once it has changed p
+	return Risk{MineProbability: chance, SafeCell: new(p.nearest(at, p.safe))}, nil
+}
+
+// chanceOfAnyMine returns the chance that one of cells is a mine, and leaves c having
+// counted p. Deduction must have done all that it can in p.
+func (c *counter) chanceOfAnyMine(p *position, cells []engine.Cell, b *budget) (float64, error) {
+	doubtful, anyMined := p.undecidedAmong(cells)
+	if anyMined {
+		return 1, c.count(p, b)
+	}
+	if len(doubtful) == 1 {
+		if err := c.count(p, b); err != nil {
+			return 0, err
 		}
+		return c.probability(doubtful[0]), nil
 	}
-	return risk
+
+	err := c.count(p.supposingSafe(doubtful), b)
+	if errors.Is(err, ErrImpossible) {
+		return 1, c.count(p, b)
+	}
+	if err != nil {
+		return 0, err
+	}
+	allSafe := c.layouts
+	if err := c.count(p, b); err != nil {
+		return 0, err
+	}
+	// The subtraction rounds. The riskiest cell tells a proved 0 from a tiny chance.
+	riskiest := 0.0
+	for _, i := range doubtful {
+		riskiest = max(riskiest, c.probability(i))
+	}
+	if riskiest == 0 {
+		return 0, nil
+	}
+	return min(max(1-allSafe.over(c.layouts), riskiest), belowOne), nil
 }

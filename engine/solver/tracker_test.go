@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -56,10 +58,61 @@ func TestTrackerMatchesAnalysisOfEachPosition(t *testing.T) {
 			if !closeTo(got.MineProbability, want.MineProbability) || !closeTo(got.LowestProbability, want.LowestProbability) {
 				t.Fatalf("%v has risk %+v, want %+v, with %d mines in\n%s", c, got, want, spec.Mines, picture(board))
 			}
+			if needless := want.MineProbability > 0 && want.LowestProbability == 0; needless != (got.SafeCell != nil) ||
+				needless && (isOpen(board[got.SafeCell.Row][got.SafeCell.Col]) || riskByAnalysis(t, board, spec.Mines, *got.SafeCell).MineProbability > 0) {
+				t.Fatalf("%v has the safe cell %v, with %d mines in\n%s", c, got.SafeCell, spec.Mines, picture(board))
+			}
 			change, err := game.Reveal(c.Row, c.Col)
 			wantError(t, err, nil)
 			wantError(t, tracker.Update(at(change.Area.Row, change.Area.Col), game.Region(change.Area)), nil)
 		}
+	}
+}
+
+func TestAChordRisksAnyOfItsCells(t *testing.T) {
+	game := fairGame(t, rows("MEM/E2E/EEE"), engine.Rules{}, moveAt(engine.Flag, 2, 0), moveAt(engine.Flag, 2, 2))
+	tracker, err := solver.NewTracker(game.Board(), 2)
+	wantError(t, err, nil)
+	risk, err := tracker.Risk(t.Context(), game.Targets(moveAt(engine.Chord, 1, 1)))
+	wantError(t, err, nil)
+	if !closeTo(risk.MineProbability, 27.0/28) || !closeTo(risk.LowestProbability, 0.25) || risk.SafeCell != nil {
+		t.Errorf("got %+v, want a risk of 27/28, and 1/4 at the lowest", risk)
+	}
+}
+
+func TestRisksAndSafeCellsMatchBruteForce(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(9, 9))
+	withSafeCell := 0
+	for range 3000 {
+		board, mines := randomPosition(rng, 1+rng.IntN(4), 1+rng.IntN(7), 12)
+		o := newOracle(board, mines)
+		from := at(rng.IntN(len(board)), rng.IntN(len(board[0])))
+		cells := slices.DeleteFunc(hiddenCells(board), func(engine.Cell) bool { return rng.IntN(4) > 0 })
+		hits := slices.DeleteFunc(slices.Clone(o.layouts), func(l uint) bool { return l&o.set(cells) == 0 })
+
+		want := solver.Risk{MineProbability: float64(len(hits)) / float64(len(o.layouts))}
+		probabilities, nearest := o.probabilities(board), math.MaxInt
+		for _, c := range o.hidden {
+			down, across := c.Row-from.Row, c.Col-from.Col
+			if d := down*down + across*across; len(hits) > 0 && probabilities[c.Row][c.Col] == 0 && d < nearest {
+				want.SafeCell, nearest = &c, d
+			}
+		}
+		tracker, err := solver.NewTracker(board, mines)
+		wantError(t, err, nil)
+		got, err := tracker.RiskAt(t.Context(), from, cells)
+		wantError(t, err, nil)
+		if !closeTo(got.MineProbability, want.MineProbability) || !reflect.DeepEqual(got.SafeCell, want.SafeCell) {
+			t.Fatalf("%v from %v: got %v and %v, want %v and %v, with %d mines in\n%s",
+				cells, from, got.MineProbability, got.SafeCell, want.MineProbability, want.SafeCell, mines, picture(board))
+		}
+		if got.SafeCell != nil {
+			withSafeCell++
+		}
+	}
+	if withSafeCell < 200 {
+		t.Errorf("only %d risks had a safe cell", withSafeCell)
 	}
 }
 

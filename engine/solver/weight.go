@@ -97,6 +97,9 @@ func dot(a, b []weight) weight {
 	return sum
 }
 
+// belowOne is the highest chance of a mine that is not proved.
+const belowOne = 1 - 0x1p-53
+
 // odds weighs the layouts in which a cell holds a mine against the others.
 type odds struct{ mined, safe weight }
 
@@ -116,6 +119,5 @@ func (o odds) probability() float64 {
 	case o.safe.isZero():
 		return 1
 	}
-	const belowOne = 1 - 0x1p-53
 	return min(max(o.mined.over(o.mined.plus(o.safe)), math.SmallestNonzeroFloat64), belowOne)
 }
