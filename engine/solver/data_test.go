@@ -21,28 +21,40 @@ type recordedPosition struct {
 
 func recordedPositions(tb testing.TB) []recordedPosition {
 	tb.Helper()
+	return recorded[recordedPosition](tb, "probabilities.jsonl")
+}
+
+// A recordedZiNi is a layout that a person played, with ms-toollib's 8-way ZiNi.
+type recordedZiNi struct {
+	Layout []string `json:"layout"`
+	ZiNi   int      `json:"zini"`
+}
+
+// recorded returns the lines of a file of test data.
+func recorded[T recordedPosition | recordedZiNi](tb testing.TB, name string) []T {
+	tb.Helper()
 	dir := os.Getenv("MINESWEEPER_TESTDATA")
 	if dir == "" {
-		tb.Skip("set MINESWEEPER_TESTDATA to the folder that holds probabilities.jsonl")
+		tb.Skip("set MINESWEEPER_TESTDATA to the folder that holds " + name)
 	}
-	file, err := os.Open(filepath.Join(dir, "probabilities.jsonl"))
+	file, err := os.Open(filepath.Join(dir, name))
 	if err != nil {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { _ = file.Close() })
 
-	var positions []recordedPosition
+	var records []T
 	for lines := json.NewDecoder(file); lines.More(); {
-		var p recordedPosition
-		if err := lines.Decode(&p); err != nil {
+		var record T
+		if err := lines.Decode(&record); err != nil {
 			tb.Fatal(err)
 		}
-		positions = append(positions, p)
+		records = append(records, record)
 	}
-	if len(positions) == 0 {
-		tb.Fatalf("%s holds no position", file.Name())
+	if len(records) == 0 {
+		tb.Fatalf("%s holds no record", file.Name())
 	}
-	return positions
+	return records
 }
 
 func TestOddsMatchOtherSolvers(t *testing.T) {
