@@ -34,7 +34,7 @@ func (s *session) autoplay(ctx context.Context, request *pb.NewGameRequest) auto
 		if err != nil {
 			return autoplayResult{err: err}
 		}
-		if len(analysis.GetSafe()) == 0 && draw.OddsCaveat(result.game) == "" {
+		if len(analysis.GetSafe()) == 0 && !draw.AwaitsFirstReveal(result.game) {
 			result.guesses++
 		}
 		reply, err := s.play(ctx, made.GetGameId(), advisedMoves(analysis)...)

@@ -1,7 +1,7 @@
 package main
 
 type convertCmd struct {
-	File string `arg:"" completion-predictor:"file" help:"A board file, or - for standard input."`
+	File string `arg:"" completion-predictor:"file" help:"A board file, a link, or - for standard input."`
 	inputFlags
 	outputFlags
 }
@@ -29,5 +29,5 @@ func (c *convertCmd) Run(s *session) error {
 		return fileError(c.File, err)
 	}
 	s.note(file.Notes...)
-	return s.printBoards(boards, c.outputFlags)
+	return s.printBoards(boards, c.Format)
 }

@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"regexp"
+	"strings"
 
 	"github.com/minesweeper/minesweeper/client/internal/boardfile"
 )
@@ -16,13 +19,16 @@ type inputFlags struct {
 
 // outputFlags belong to the commands that write one.
 type outputFlags struct {
-	Format boardfile.Format `enum:"layout,leetcode,grid,kata,exercism,mbf,link" default:"grid" placeholder:"F" help:"Write grid (the default), layout, leetcode, kata, exercism, mbf or link."`
+	Format boardfile.Format `enum:"${written}" default:"grid" placeholder:"F" help:"Write grid (the default), layout, leetcode, kata, exercism, mbf or link."`
 }
 
-// readFile reads the named file, or standard input for "-".
+// readFile reads the named file, standard input for "-", or a link that stands for one.
 func (c *console) readFile(name string, flags inputFlags) (*boardfile.File, error) {
-	in := c.in
-	if name != "-" {
+	var in io.Reader = c.in
+	if isLink(name) {
+		in = strings.NewReader(name)
+		flags.InputFormat = boardfile.Link
+	} else if name != "-" {
 		opened, err := os.Open(name)
 		if err != nil {
 			return nil, fileError(name, err)
@@ -37,9 +43,19 @@ func (c *console) readFile(name string, flags inputFlags) (*boardfile.File, erro
 	return file, nil
 }
 
+var linkStart = regexp.MustCompile(`(?i)^https?://|\b[bm]=\w*&`)
+
+// isLink reports whether an argument looks like a link, and no file has that name.
+func isLink(name string) bool {
+	_, err := os.Stat(name)
+	return err != nil && linkStart.MatchString(name)
+}
+
 func fileError(name string, err error) error {
 	if name == "-" {
 		name = "standard input"
+	} else if isLink(name) {
+		name = "the link"
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // without a second copy of the name
@@ -61,9 +77,9 @@ func (c *console) readLayout(name string, flags inputFlags) ([]string, error) {
 	return layout, nil
 }
 
-// printBoards prints boards that are encoded in the format of the flags.
-func (c *console) printBoards(encoded string, flags outputFlags) error {
-	if flags.Format == boardfile.MBF && isTerminal(c.out) {
+// printBoards prints boards that are encoded in the given format.
+func (c *console) printBoards(encoded string, format boardfile.Format) error {
+	if format == boardfile.MBF && isTerminal(c.out) {
 		return usageError("mbf is binary, so send it to a file or a pipe")
 	}
 	return c.print(encoded)

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/minesweeper/minesweeper/client/internal/boardfile"
+	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -38,12 +38,12 @@ func (c *generateCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if err := s.printBoards(board, c.outputFlags); err != nil {
+	if err := s.printBoards(board, c.Format); err != nil {
 		return err
 	}
 	// Most formats cannot hold the start, and the board's promise depends on it.
 	if start := reply.GetStart(); start != nil && c.Spec.Start == nil {
-		s.note(fmt.Sprintf("start at %d,%d", start.GetRow(), start.GetCol()))
+		s.note("start at " + draw.CellName(start))
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 type hintCmd struct {
-	File  nonEmpty `arg:"" optional:"" completion-predictor:"file" help:"A position, or - for standard input; by default the game."`
+	File  nonEmpty `arg:"" optional:"" completion-predictor:"file" help:"A position, a link, or - for standard input; by default the game."`
 	Mines *int32   `placeholder:"N" help:"All the mines on the file's board, flagged or not."`
 	inputFlags
 }
@@ -59,8 +59,8 @@ func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.AnalyzeRequest,
 	}
 	if reply.GetGame().GetProgress().GetState() != pb.State_STATE_PLAYING {
 		s.note("the game is over, so these are the odds that its last board gives")
-	} else if caveat := draw.OddsCaveat(reply.GetGame()); caveat != "" {
-		s.note(caveat + ", whatever the odds say")
+	} else if draw.AwaitsFirstReveal(reply.GetGame()) {
+		s.note(draw.FirstRevealIsSafe)
 	}
 	return draw.Position(reply.GetGame()), nil
 }

@@ -65,7 +65,7 @@ func newParser(cli *cli) *kong.Kong {
 	return kong.Must(cli,
 		kong.Name("minesweeper"),
 		kong.Description(description),
-		kong.Vars{"version": "minesweeper " + version(), "addr": defaultAddr},
+		kong.Vars{"version": "minesweeper " + version(), "addr": defaultAddr, "written": "layout,leetcode,grid,kata,exercism,mbf,link"},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100}),
 		kong.KindMapper(reflect.Int32, decimal),
 		kong.BindFor(context.Background()),

@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/minesweeper/minesweeper/client/internal/boardfile"
 	"github.com/minesweeper/minesweeper/client/internal/draw"
-	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type newCmd struct {
-	Spec            specFlags  `embed:"" group:"Board"`
-	File            nonEmpty   `group:"Board" placeholder:"FILE" completion-predictor:"file" help:"Play the board in this file, or in standard input for -."`
-	Input           inputFlags `embed:"" group:"Board"`
-	KeepMinesHidden bool       `group:"Board" help:"Do not show the mines after a loss, for races on one board."`
-	Rules           rulesFlags `embed:"" group:"Rules"`
+	Board                 boardFlags `embed:"" group:"Board"`
+	KeepMinesHidden       bool       `group:"Board" help:"Do not show the mines after a loss, for races on one board."`
+	Rules                 rulesFlags `embed:"" group:"Rules"`
+	StartClockAtFirstMove bool       `group:"Rules" help:"On a board that begins with open cells, start the clock at the first move, not at once."`
 }
 
 func (*newCmd) Help() string {
@@ -29,10 +26,15 @@ Example:
 }
 
 func (c *newCmd) Run(ctx context.Context, s *session) error {
-	request, err := c.request(s)
+	rules := c.Rules.rules()
+	if c.StartClockAtFirstMove {
+		rules = withClockAtFirstMove(rules)
+	}
+	request, err := c.Board.request(s.console, rules)
 	if err != nil {
 		return err
 	}
+	request.KeepMinesHidden = c.KeepMinesHidden
 	if _, err := s.connect(); err != nil {
 		return err
 	}
@@ -46,18 +48,4 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 	ids := fmt.Sprintf("game_id:  %s\nwatch_id: %s\nowner_id: %s\n\n",
 		draw.Escape(made.GetGameId()), draw.Escape(made.GetGame().GetWatchId()), draw.Escape(made.GetOwnerId()))
 	return s.reply(made, ids+s.theme().Game(made.GetGame(), time.Now()))
-}
-
-func (c *newCmd) request(s *session) (*pb.NewGameRequest, error) {
-	if c.File == "" {
-		if c.Input.InputFormat != boardfile.Auto {
-			return nil, usageError("--input-format goes with --file")
-		}
-		return &pb.NewGameRequest{Spec: c.Spec.spec(), KeepMinesHidden: c.KeepMinesHidden, Rules: c.Rules.rules()}, nil
-	}
-	if c.Spec.given() {
-		return nil, usageError("--file gives the whole board, so it cannot be used with the flags that deal one")
-	}
-	layout, err := s.readLayout(string(c.File), c.Input)
-	return &pb.NewGameRequest{Layout: layout, KeepMinesHidden: c.KeepMinesHidden, Rules: c.Rules.rules()}, err
 }

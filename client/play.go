@@ -12,7 +12,7 @@ import (
 )
 
 type playCmd struct {
-	Spec  specFlags  `embed:"" group:"Board"`
+	Board boardFlags `embed:"" group:"Board"`
 	Rules rulesFlags `embed:"" group:"Rules"`
 }
 
@@ -23,18 +23,19 @@ Example:
 
 	minesweeper play --preset expert --no-guess
 	minesweeper play --difficulty hard --lives 3 --time-limit 5m
+	minesweeper play --file board.txt
 	minesweeper play --game GAME_ID --player ann`
 }
 
 func (c *playCmd) Run(ctx context.Context, s *session) error {
 	switch {
-	case s.flags.Game != "" && c.Spec.given():
-		return usageError("--game joins a game that has its board, so it cannot be used with the flags that deal one")
+	case s.flags.Game != "" && (c.Board.Spec.given() || c.Board.File != ""):
+		return usageError("--game joins a game that has its board, so it cannot be used with --file or the flags that deal one")
 	case s.flags.Game != "" && c.Rules.rules() != nil:
 		return usageError("--game joins a game that has its rules, so it cannot be used with --lives or --time-limit")
 	case s.flags.JSON:
 		return usageError("play draws a screen, so for --json use `minesweeper watch`")
-	case !isTerminal(s.in) || !isTerminal(s.out):
+	case !isTerminal(s.out) || !isTerminal(s.in) && c.Board.File != "-":
 		return errors.New("play needs a terminal; without one, use `minesweeper new`, `reveal`, `flag` and `show`")
 	}
 	client, err := s.connect()
@@ -50,9 +51,9 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 		Player:      s.flags.Player,
 		ServerFlags: s.flags.serverFlags(),
 		Theme:       s.theme(),
+		NextGame:    c.nextGame(ref.Game),
 		Explain:     s.flags.explain,
 		OnNewGame:   s.remember,
-		In:          s.in,
 		Out:         s.out,
 	})
 	return s.printResumeCommands(result, err)
@@ -64,7 +65,11 @@ func (c *playCmd) findGame(ctx context.Context, s *session, client *minesweeper.
 		reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
 		return screen.GameRef{ID: id, Game: reply.GetGame()}, err
 	}
-	made, err := client.NewGame(ctx, &pb.NewGameRequest{Spec: c.Spec.spec(), Rules: c.Rules.rules()})
+	request, err := c.Board.request(s.console, withClockAtFirstMove(c.Rules.rules()))
+	if err != nil {
+		return screen.GameRef{}, err
+	}
+	made, err := client.NewGame(ctx, request)
 	if err != nil {
 		return screen.GameRef{}, err
 	}
@@ -72,6 +77,18 @@ func (c *playCmd) findGame(ctx context.Context, s *session, client *minesweeper.
 		s.note(err.Error())
 	}
 	return screen.GameRef{ID: made.GetGameId(), Game: made.GetGame()}, nil
+}
+
+// nextGame is the request for a game like the first, on a fresh board.
+func (c *playCmd) nextGame(first *pb.Game) *pb.NewGameRequest {
+	spec := &pb.BoardSpec{
+		Rows: new(first.GetRows()), Cols: new(first.GetCols()), Mines: new(first.GetMines()),
+		NoGuess: first.GetNoGuess(), Difficulty: first.GetDifficulty(),
+	}
+	if c.Board.File == "" && !first.GetForked() { // those are unprotected by nature, not by choice
+		spec.FirstReveal = first.GetFirstReveal()
+	}
+	return &pb.NewGameRequest{Spec: spec, Rules: withClockAtFirstMove(first.GetRules())}
 }
 
 // printResumeCommands says how the last game stands, and how to get back to each.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/minesweeper/minesweeper/client/internal/screen"
 	"github.com/minesweeper/minesweeper/client/internal/testserver"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
@@ -87,4 +89,20 @@ func playTogether(t *testing.T, binary string) {
 	}
 	const leaveAltScreen = "\x1b[?1049l"
 	ann.await(leaveAltScreen)
+}
+
+func TestTheNextGameIsLikeTheFirst(t *testing.T) {
+	const unprotected = pb.FirstReveal_FIRST_REVEAL_UNPROTECTED
+	first := &pb.Game{Rows: 5, Cols: 6, Mines: new(int32(7)), FirstReveal: unprotected, Difficulty: pb.Difficulty_DIFFICULTY_HARD, Rules: &pb.Rules{Lives: 3}}
+	want := &pb.NewGameRequest{
+		Spec:  &pb.BoardSpec{Rows: &first.Rows, Cols: &first.Cols, Mines: first.Mines, FirstReveal: unprotected, Difficulty: first.Difficulty},
+		Rules: &pb.Rules{Lives: 3, StartClockAtFirstMove: true},
+	}
+	if got := (&playCmd{}).nextGame(first); !proto.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	want.Spec.FirstReveal = pb.FirstReveal_FIRST_REVEAL_UNSPECIFIED
+	if got := (&playCmd{Board: boardFlags{File: "board.txt"}}).nextGame(first); !proto.Equal(got, want) {
+		t.Errorf("after a file, got %v, want %v", got, want)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -41,4 +42,11 @@ func (f rulesFlags) rules() *pb.Rules {
 		rules.TimeLimit = durationpb.New(*f.TimeLimit)
 	}
 	return rules
+}
+
+// withClockAtFirstMove returns a copy of the rules, under which the clock waits for the player.
+func withClockAtFirstMove(rules *pb.Rules) *pb.Rules {
+	waiting := &pb.Rules{StartClockAtFirstMove: true}
+	proto.Merge(waiting, rules)
+	return waiting
 }

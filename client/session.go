@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"google.golang.org/protobuf/proto"
@@ -34,6 +35,15 @@ func (s *session) connectToGame() (client *minesweeper.Client, id string, err er
 		return nil, "", fmt.Errorf("no game yet on %s; start one with `minesweeper new`, or pass --game ID", s.flags.Addr)
 	}
 	return client, last.GameID, nil
+}
+
+// gameAt returns a game as it stood at a version.
+func (s *session) gameAt(ctx context.Context, id string, version int32) (game *pb.Game, err error) {
+	for event, failure := range s.client.Follow(ctx, &pb.WatchRequest{GameId: id, FromVersion: &version}) {
+		game, err = event.Game, failure
+		break
+	}
+	return game, err
 }
 
 // remember makes a game the default. The game exists either way, so callers only

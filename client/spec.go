@@ -5,8 +5,30 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/minesweeper/minesweeper/client/internal/boardfile"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
+
+// boardFlags choose the board of a new game: a file's, or one that is dealt.
+type boardFlags struct {
+	Spec specFlags `embed:""`
+	File nonEmpty  `placeholder:"FILE" completion-predictor:"file" help:"Play the board in this file or link, or in standard input for -."`
+	inputFlags
+}
+
+func (f boardFlags) request(c *console, rules *pb.Rules) (*pb.NewGameRequest, error) {
+	if f.File == "" {
+		if f.InputFormat != boardfile.Auto {
+			return nil, usageError("--input-format goes with --file")
+		}
+		return &pb.NewGameRequest{Spec: f.Spec.spec(), Rules: rules}, nil
+	}
+	if f.Spec.given() {
+		return nil, usageError("--file gives the whole board, so it cannot be used with the flags that deal one")
+	}
+	layout, err := c.readLayout(string(f.File), f.inputFlags)
+	return &pb.NewGameRequest{Layout: layout, Rules: rules}, err
+}
 
 // specFlags say how to deal a board. The server judges their values.
 type specFlags struct {

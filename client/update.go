@@ -9,7 +9,7 @@ import (
 )
 
 type updateCmd struct {
-	File string `arg:"" completion-predictor:"file" help:"A board file, or - for standard input."`
+	File string `arg:"" completion-predictor:"file" help:"A board file, a link, or - for standard input."`
 	cellArgs
 	inputFlags
 }

@@ -19,13 +19,14 @@ func Position(game *pb.Game) *pb.AnalyzeRequest {
 	return &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines}
 }
 
-// OddsCaveat returns what the odds of a game's board leave out, or "".
-func OddsCaveat(game *pb.Game) string {
-	if game.GetStart() == nil && game.GetFirstReveal() != pb.FirstReveal_FIRST_REVEAL_UNPROTECTED {
-		return "the first reveal is safe on any cell"
-	}
-	return ""
+// AwaitsFirstReveal reports whether a game's first reveal is protected and yet to
+// come. Every cell is then safe, whatever the odds of its board say.
+func AwaitsFirstReveal(game *pb.Game) bool {
+	return game != nil && game.GetStart() == nil && game.GetFirstReveal() != pb.FirstReveal_FIRST_REVEAL_UNPROTECTED
 }
+
+// FirstRevealIsSafe is the hint for such a game.
+const FirstRevealIsSafe = "the first reveal is safe on any cell"
 
 // Verdict is what is known of a hidden cell.
 type Verdict int
@@ -137,7 +138,7 @@ func listCells(cells []*pb.Cell) string {
 	}
 	names := make([]string, len(cells))
 	for i, c := range cells {
-		names[i] = fmt.Sprintf("%d,%d", c.GetRow(), c.GetCol())
+		names[i] = CellName(c)
 	}
 	return strings.Join(names, " ")
 }

@@ -34,6 +34,15 @@ func Count[N int | int32](n N, thing string) string {
 	return fmt.Sprintf("%d %ss", n, thing)
 }
 
+// Located is any message that has a row and a column.
+type Located interface {
+	GetRow() int32
+	GetCol() int32
+}
+
+// CellName writes a cell as the service's sentences do, such as "3,4".
+func CellName(cell Located) string { return fmt.Sprintf("%d,%d", cell.GetRow(), cell.GetCol()) }
+
 // Move says who did what, such as "ann: flag 3,4", or that the time ran out.
 func Move(update *pb.Update) string {
 	move := update.GetMove()
@@ -42,7 +51,7 @@ func Move(update *pb.Update) string {
 	}
 	line := enumWord(move.GetAction().String())
 	if move.GetAction() != pb.Action_ACTION_RESIGN {
-		line += fmt.Sprintf(" %d,%d", move.GetRow(), move.GetCol())
+		line += " " + CellName(move)
 	}
 	if player := update.GetPlayer(); player != "" {
 		return Escape(player) + ": " + line

@@ -16,8 +16,11 @@ type hintMsg struct {
 
 func (m *model) askForHint() tea.Cmd {
 	g, game := m.gameState, m.Game
-	m.notice = draw.OddsCaveat(game)
-	if m.notice != "" || m.over() {
+	if m.over() {
+		return nil
+	}
+	if draw.AwaitsFirstReveal(game) {
+		m.notice = draw.FirstRevealIsSafe
 		return nil
 	}
 	return func() tea.Msg {

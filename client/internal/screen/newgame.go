@@ -39,13 +39,9 @@ func (m *model) startNewGame() tea.Cmd {
 		return nil
 	}
 	m.replacing = true
-	g, game := m.gameState, m.Game
-	spec := &pb.BoardSpec{
-		Rows: new(game.GetRows()), Cols: new(game.GetCols()), Mines: new(game.GetMines()),
-		FirstReveal: game.GetFirstReveal(), NoGuess: game.GetNoGuess(), Difficulty: game.GetDifficulty(),
-	}
+	g := m.gameState
 	return func() tea.Msg {
-		made, err := m.Service.NewGame(m.ctx, &pb.NewGameRequest{Spec: spec, Rules: game.GetRules()})
+		made, err := m.Service.NewGame(m.ctx, m.NextGame)
 		return newGameMsg{gameState: g, made: made, err: err}
 	}
 }

@@ -37,9 +37,11 @@ type Options struct {
 	ServerFlags []string
 	// Explain tells an error in one sentence.
 	Explain func(error) string
+	// NextGame is the request for the games that the player starts from the screen.
+	NextGame *pb.NewGameRequest
 	// OnNewGame is told of each game that the screen starts. Its error is only shown.
 	OnNewGame func(*pb.NewGameResponse) error
-	In        io.Reader
+	In        io.Reader // nil means the terminal, even if standard input is a pipe
 	Out       io.Writer
 }
 
@@ -66,12 +68,15 @@ func Run(ctx context.Context, ref GameRef, options Options) (Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	m := newModel(ctx, ref, options)
-	_, err := tea.NewProgram(m,
+	settings := []tea.ProgramOption{
 		tea.WithContext(ctx),
-		tea.WithInput(options.In),
 		tea.WithOutput(options.Out),
 		tea.WithWindowSize(m.width, m.height), // unless the output has a size of its own
-	).Run()
+	}
+	if options.In != nil {
+		settings = append(settings, tea.WithInput(options.In))
+	}
+	_, err := tea.NewProgram(m, settings...).Run()
 	result := Result{Last: m.GameRef, Unfinished: m.unfinished}
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return result, err

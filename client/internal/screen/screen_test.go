@@ -68,11 +68,10 @@ func (h *harness) Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweepe
 	return func(func(minesweeper.Event, error) bool) {}
 }
 
-func (h *harness) NewGame(_ context.Context, request *pb.NewGameRequest, _ ...grpc.CallOption) (*pb.NewGameResponse, error) {
-	h.asked = request
-	rows, cols := request.GetSpec().GetRows(), request.GetSpec().GetCols()
+func (h *harness) NewGame(_ context.Context, _ *pb.NewGameRequest, _ ...grpc.CallOption) (*pb.NewGameResponse, error) {
+	rows, cols := h.m.size()
 	h.calls = append(h.calls, fmt.Sprintf("new %dx%d", rows, cols))
-	return &pb.NewGameResponse{GameId: "next", Game: hidden(int(rows), int(cols))}, h.failure
+	return &pb.NewGameResponse{GameId: "next", Game: hidden(rows, cols)}, h.failure
 }
 
 func (h *harness) Play(_ context.Context, request *pb.PlayRequest, _ ...grpc.CallOption) (*pb.PlayResponse, error) {
@@ -322,7 +321,6 @@ func TestAGameWithRules(t *testing.T) {
 	withRules := func(version, lives int32, row string) *pb.Game {
 		game := gameOf(version, row)
 		game.Rules = &pb.Rules{Lives: 3, TimeLimit: durationpb.New(90 * time.Second)}
-		game.Difficulty = pb.Difficulty_DIFFICULTY_HARD
 		game.Progress.LivesLeft, game.Progress.SafeCellsLeft = &lives, new(int32(1))
 		return game
 	}
@@ -336,12 +334,6 @@ func TestAGameWithRules(t *testing.T) {
 	h.stream(minesweeper.Updated, withRules(2, 1, "X2XE"))
 	h.shows("| X 2[X]# |")
 	h.shows("1 life ")
-
-	h.press("ny")
-	request := h.asked.(*pb.NewGameRequest)
-	if request.GetRules().GetLives() != 3 || request.GetSpec().GetDifficulty() != pb.Difficulty_DIFFICULTY_HARD {
-		t.Errorf("the next game is %v, want the same rules and difficulty", request)
-	}
 }
 
 func TestTheLastLineJudgesTheFatalMove(t *testing.T) {
