@@ -14,6 +14,7 @@ import (
 )
 
 func TestAgreesWithNaiveRules(t *testing.T) {
+	t.Parallel()
 	for _, cols := range []int{1, 2, 3, 9, 62, 63, 64, 65, 66, 127, 128, 129, 193} {
 		t.Run(fmt.Sprint(cols, " columns"), func(t *testing.T) {
 			for seed := range uint64(60) {
@@ -26,6 +27,7 @@ func TestAgreesWithNaiveRules(t *testing.T) {
 
 // These boards span many of the flood's bands, or have rows longer than one band.
 func TestLargeBoardsAgreeWithNaiveRules(t *testing.T) {
+	t.Parallel()
 	for _, size := range [][2]int{{300, 5}, {70, 130}, {4, 4200}, {3, 8300}} {
 		for seed, density := range []float64{0.005, 0.07} {
 			random := rand.New(rand.NewPCG(uint64(seed), 0))

@@ -79,6 +79,7 @@ func TestHopelessSpecIsRefused(t *testing.T) {
 }
 
 func TestAnySpecGivesANoGuessBoardOrNone(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(3, 3))
 	const specs = 400
 	refused := 0

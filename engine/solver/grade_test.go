@@ -236,6 +236,7 @@ func TestGradedBoardsHaveTheirGrade(t *testing.T) {
 }
 
 func TestAnySpecGivesItsGradeOrNoBoard(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(6, 6))
 	const specs = 150
 	refused := 0

@@ -51,6 +51,7 @@ func TestTangledPositionIsTooHard(t *testing.T) {
 
 // The probabilities of all cells must add up to the mine total.
 func TestOddsOfLargePositionsAddUp(t *testing.T) {
+	t.Parallel()
 	tangle, tangleMines := lattice(13)
 	for _, test := range []struct {
 		name  string

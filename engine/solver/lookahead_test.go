@@ -66,6 +66,7 @@ func (key answerKey) regret(i int) float64 {
 }
 
 func TestDeadCellShowsOneNumber(t *testing.T) {
+	t.Parallel()
 	dead := 0
 	for _, key := range answerKeys(t) {
 		for k, i := range key.cells {
@@ -84,6 +85,7 @@ func TestDeadCellShowsOneNumber(t *testing.T) {
 }
 
 func TestSureFiftyFiftyIsBestPlayedFirst(t *testing.T) {
+	t.Parallel()
 	sure, possible := 0, 0
 	for _, key := range answerKeys(t) {
 		swaps, err := key.likelySwaps(defaultStrategy.minFiftyFifty, key.budget)
@@ -113,6 +115,7 @@ func TestSureFiftyFiftyIsBestPlayedFirst(t *testing.T) {
 // Endgames are searched in full, but they are the only positions in which the
 // look-ahead can be held against the truth.
 func TestLookAheadGivesAwayLessThanTheSafestCell(t *testing.T) {
+	t.Parallel()
 	safest, deep := ladder()[0].strategy, defaultStrategy
 	deep.endgameLayouts = 0
 	var before, after float64

@@ -73,6 +73,7 @@ func BenchmarkGuess(b *testing.B) {
 }
 
 func TestComparisonFavoursNeitherSide(t *testing.T) {
+	t.Parallel()
 	const games = 40
 	rungs := ladder()
 	x, y := rungs[0].strategy, rungs[2].strategy

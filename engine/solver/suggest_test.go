@@ -60,6 +60,7 @@ func TestFirstGuessIsACorner(t *testing.T) {
 
 // The floor is three standard errors below the rate that BenchmarkWinRate finds.
 func TestSuggestionsWinExpertGames(t *testing.T) {
+	t.Parallel()
 	const games, floor = 150, 64
 	if won := wins(t, expert, at(3, 3), games); won < floor {
 		t.Errorf("won %d of %d games, want at least %d", won, games, floor)

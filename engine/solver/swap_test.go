@@ -39,6 +39,7 @@ func TestFiftyFiftyAlongAWallIsFree(t *testing.T) {
 }
 
 func TestOnlyWitnessesTellASwapApart(t *testing.T) {
+	t.Parallel()
 	pairs, longest := 0, 0
 	for _, key := range answerKeys(t) {
 		swaps, err := key.likelySwaps(0, key.budget)

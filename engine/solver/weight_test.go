@@ -7,6 +7,7 @@ import (
 )
 
 func TestBinomialMatchesExactArithmetic(t *testing.T) {
+	t.Parallel()
 	for _, test := range [][2]int{{0, 0}, {8, 3}, {480, 99}, {506, 253}, {5000, 4999}, {MaxCells, 13_000}, {MaxCells, MaxCells / 2}} {
 		n, k := test[0], test[1]
 		w := binomial(n, k)
