@@ -238,6 +238,13 @@ func TestThePythonExamples(t *testing.T) {
 	t.Parallel()
 	python, address := servertest.Python(t), servertest.Start(t, "--store", "memory").Addr
 	wantText(t, python("../docs/examples/vector_env.py", address), " episodes, with a mean reward of -0.")
-	source := strings.ReplaceAll(examples(t, "docs/api.md", "python")[0], defaultAddress, address)
-	wantText(t, source, "# "+python("-c", source))
+	for _, example := range examples(t, "docs/bots.md", "python") {
+		source := strings.ReplaceAll(example, defaultAddress, address)
+		wantText(t, source, "  # "+python("-c", source))
+	}
+}
+
+func TestTheGymnasiumEnvironment(t *testing.T) {
+	t.Parallel()
+	servertest.Python(t)("testdata/vector_env_test.py", servertest.Start(t, "--store", "memory").Addr)
 }

@@ -8,10 +8,9 @@ import sys
 import time
 
 import grpc
-import numpy as np
-
 import minesweeper_pb2 as pb
-from vector_env import VectorEnv, play
+import numpy as np
+from vector_env import RESTART, VectorEnv, play
 
 VALUES = bytes.maketrans(b"B12345678XEM", bytes([*range(10), 255, 255]))
 
@@ -29,19 +28,19 @@ class RevealEnv(VectorEnv):
         self.new_game = method("NewGame", pb.NewGameRequest, pb.NewGameResponse)
         self.reveal = method("Reveal", pb.RevealRequest, pb.RevealResponse)
 
-    def call(self, setup=None, step=None):
-        if setup is not None:
-            self.seed = setup.spec.seed
-            self.boards = np.zeros((self.games, self.rows, self.cols), np.int8)
-            self.ids, self.episodes, self.progress = [""] * self.games, [0] * self.games, [pb.Progress()] * self.games
-        opened = [
-            self.move(i, step.cells[i]) if self.progress[i].state == pb.STATE_PLAYING else self.restart(i)
-            for i in range(self.games)
-        ]
+    def _call(self, request):
+        games, cells = self.num_envs, request.step.cells
+        if request.HasField("setup"):
+            self.seed, cells = request.setup.spec.seed, [RESTART] * games
+            self.boards = np.zeros((games, self.rows, self.cols), np.int8)
+            self.ids, self.episodes, self.progress = [""] * games, [0] * games, [pb.Progress()] * games
+        opened = [self.restart(i) if cell == RESTART else self.move(i, cell) for i, cell in enumerate(cells)]
         return pb.SimulateResponse(boards=self.boards.tobytes(), states=[p.state for p in self.progress], opened=opened)
 
     def restart(self, i):
-        spec = pb.BoardSpec(rows=self.rows, cols=self.cols, mines=self.mines, seed=f"{self.seed}/{i}/{self.episodes[i]}")
+        spec = pb.BoardSpec(
+            rows=self.rows, cols=self.cols, mines=self.mines, seed=f"{self.seed}/{i}/{self.episodes[i]}"
+        )
         made = self.new_game(pb.NewGameRequest(spec=spec, keep_mines_hidden=True))
         self.ids[i], self.progress[i], self.boards[i] = made.game_id, made.game.progress, -1
         self.episodes[i] += 1
