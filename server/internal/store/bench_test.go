@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -65,6 +68,44 @@ func addGames(b *testing.B, s store.Store, games, length int) (key store.Key) {
 		servertest.Must(b, s.Import(some))
 	}
 	return key
+}
+
+// BenchmarkAppend reports what one synced append costs the process, with 64 callers that
+// each play games of 200 moves through the batcher. Flushes and compactions are included.
+func BenchmarkAppend(b *testing.B) {
+	const callers, gamesEach, length = 64, 80, 200
+	const appends = callers * gamesEach * length
+	var (
+		commits       int
+		running       sync.WaitGroup
+		before, after runtime.MemStats
+	)
+	batcher := store.NewBatcher(openPebble(b), func(int, time.Duration) { commits++ })
+	runtime.ReadMemStats(&before)
+	cpu := servertest.CPU(b, os.Getpid())
+	for range callers {
+		running.Go(func() {
+			entry := record(store.Key{}, 0, expires)
+			for i := range gamesEach * length {
+				entry.Seq = i % length
+				if entry.Seq == 0 {
+					_, _ = rand.Read(entry.Key[:])
+				}
+				_, _ = rand.Read(entry.Data)
+				if err := batcher.Append(entry); err != nil {
+					b.Error(err)
+					return
+				}
+			}
+		})
+	}
+	running.Wait()
+	batcher.Close()
+	runtime.ReadMemStats(&after)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(servertest.CPU(b, os.Getpid())-cpu)/appends, "cpu-ns/append")
+	b.ReportMetric(float64(after.Mallocs-before.Mallocs)/appends, "allocs/append")
+	b.ReportMetric(appends/float64(commits), "appends/commit")
 }
 
 // slowestBeside repeats a call while work runs, and returns the slowest in milliseconds.
