@@ -1,6 +1,7 @@
 package pebblestore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/wal"
 	"github.com/dustin/go-humanize"
 )
 
@@ -32,7 +32,9 @@ func (s *Store) prepareBackups() error {
 	if dir == "" {
 		return nil
 	}
-	if err := s.options.FS.MkdirAll(dir, 0o700); err != nil {
+	// Making a folder inside it proves that it can be written.
+	probe := filepath.Join(dir, "write-check")
+	if err := cmp.Or(s.options.FS.MkdirAll(probe, 0o700), s.options.FS.RemoveAll(probe)); err != nil {
 		return fmt.Errorf("--backup-dir: %w", err)
 	}
 	times, err := s.listBackups()
@@ -84,7 +86,7 @@ func (s *Store) keepBackingUp(ctx context.Context) {
 			return
 		}
 		if err := s.backUp(ctx); err != nil && ctx.Err() == nil {
-			s.options.Log.Error("cannot back up the store", "error", err)
+			s.log.Error("cannot back up the store", "error", err)
 		}
 		timer.Reset(interval)
 	}
@@ -101,8 +103,9 @@ func (s *Store) backUp(ctx context.Context) error {
 		return err
 	}
 	// The disk may be the store's own, which a backup must not fill.
-	if usage, err := disk.GetDiskUsage(dir); err == nil && usage.AvailBytes < minFreeForMoves {
-		return fmt.Errorf("the disk of %s has only %s free", dir, humanize.IBytes(usage.AvailBytes))
+	needed := s.measureSize() + minFreeForGames
+	if usage, err := disk.GetDiskUsage(dir); err == nil && usage.AvailBytes < needed {
+		return fmt.Errorf("the disk of %s has %s free, and a backup needs %s", dir, humanize.IBytes(usage.AvailBytes), humanize.IBytes(needed))
 	}
 	older, err := s.listBackups()
 	if err != nil {
@@ -116,7 +119,7 @@ func (s *Store) backUp(ctx context.Context) error {
 		return err
 	}
 	s.lastBackup.Store(taken.UnixMilli())
-	s.options.Log.Info("backed up the store", "path", s.backupPath(taken))
+	s.log.Info("backed up the store", "path", s.backupPath(taken))
 
 	for _, old := range older[:max(len(older)-1, 0)] {
 		if err := s.renameBackup(s.backupPath(old), incomplete); err != nil {
@@ -138,46 +141,36 @@ func (s *Store) checkpoint(ctx context.Context, dir string) error {
 	if err := s.db.Checkpoint(dir); err != nil {
 		return err
 	}
-	logs, err := wal.Scan(wal.Dir{FS: s.options.FS, Dirname: dir})
-	if err != nil {
-		return err
-	}
-	for _, log := range logs {
-		disk, path := log.SegmentLocation(0)
-		if err := disk.Remove(path); err != nil {
-			return err
-		}
-	}
-	if err := s.verifyTables(ctx, dir); err != nil {
-		return err
-	}
-	return s.syncDir(dir)
-}
-
-// verifyTables checks every block of a checkpoint. Without that, damage to games that
-// nobody has read lately would reach both backups unnoticed.
-func (s *Store) verifyTables(ctx context.Context, dir string) error {
 	names, err := s.options.FS.List(dir)
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		if filepath.Ext(name) != ".sst" {
-			continue
-		}
-		table, err := s.openTable(ctx, filepath.Join(dir, name))
-		if err == nil {
-			err = errors.Join(table.ValidateBlockChecksums(), table.Close(), ctx.Err())
-		}
-		if isCorruption(err) {
-			s.foundDamage(pebble.DataCorruptionInfo{Path: filepath.Join(s.options.Dir, name), Details: err})
-			return errUnfitForBackup
+		switch filepath.Ext(name) {
+		case ".log":
+			err = s.options.FS.Remove(filepath.Join(dir, name))
+		case ".sst":
+			err = s.verifyCopy(ctx, dir, name)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return s.syncDir(dir)
+}
+
+// verifyCopy checks every block of a checkpoint's table. Without that, damage to games
+// that nobody has read lately would reach both backups unnoticed.
+func (s *Store) verifyCopy(ctx context.Context, dir, name string) error {
+	table, err := s.openTable(ctx, filepath.Join(dir, name))
+	if err == nil {
+		err = errors.Join(table.ValidateBlockChecksums(), table.Close(), ctx.Err())
+	}
+	if isCorruption(err) {
+		s.noteDamage(filepath.Join(s.options.Dir, name), err)
+		return errUnfitForBackup
+	}
+	return err
 }
 
 func (s *Store) renameBackup(from, to string) error {

@@ -1,10 +1,13 @@
 package pebblestore
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -106,4 +109,60 @@ func TestAStoreThatWouldPushOutItsBackupsIsRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func TestABackupSharesNoDamageWithItsStore(t *testing.T) {
+	t.Parallel()
+	const games = 40
+	options := Options{Dir: t.TempDir(), BackupDir: t.TempDir(), BackupInterval: time.Hour}
+	s := open(t, options)
+	eventually(t, "there is a backup", func() bool { return s.LastBackup().Unix() > 0 })
+	addGames(t, s, 0, games, 0, 5000)
+	check(t, errors.Join(s.backUp(t.Context()), s.Close()), nil)
+	flipBit(t, newest(t, options.Dir, "*.sst"), -1)
+
+	restored := open(t, Options{Dir: s.backupPath(s.LastBackup())})
+	wantGames(t, restored, games, map[int]int{1: games})
+	check(t, restored.Close(), nil)
+}
+
+// failingBackups is a disk on which the folder "backups" takes no writes while broken is set.
+func failingBackups(files vfs.FS, broken *atomic.Bool) vfs.FS {
+	return errorfs.Wrap(files, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		if broken.Load() && strings.HasPrefix(op.Path, "backups/") && op.Kind.ReadOrWrite() == errorfs.OpIsWrite {
+			return syscall.EROFS
+		}
+		return nil
+	}))
+}
+
+func TestAnUnwritableBackupFolderStopsTheStartButNotARunningStore(t *testing.T) {
+	t.Parallel()
+	var broken atomic.Bool
+	options := Options{FS: failingBackups(vfs.NewMem(), &broken), Dir: "store", BackupDir: "backups", BackupInterval: time.Hour, Log: quiet}
+	s := open(t, options)
+	eventually(t, "there is a backup", func() bool { return s.LastBackup().Unix() > 0 })
+	broken.Store(true)
+	check(t, s.backUp(t.Context()), syscall.EROFS)
+	check(t, errors.Join(add(s, 1, 0, 10), s.Close()), nil)
+
+	_, err := Open(options)
+	if !errors.Is(err, syscall.EROFS) || !strings.Contains(err.Error(), "--backup-dir") {
+		t.Errorf("got %v, want a refusal that names the flag and the cause", err)
+	}
+}
+
+func TestABackupLeavesRoomForNewGames(t *testing.T) {
+	t.Parallel()
+	s, disk := openOnQuotaDisk(t, 0)
+	s.options.BackupDir = "backups"
+	check(t, disk.MkdirAll("backups", 0o700), nil)
+	addGames(t, s, 0, 20, 0, 100_000)
+	check(t, s.flush(t.Context()), nil)
+	disk.leaveFree(minFreeForGames + 1<<20)
+	if err := s.backUp(t.Context()); err == nil || !strings.Contains(err.Error(), "a backup needs") {
+		t.Errorf("got %v, want a refusal for lack of room", err)
+	}
+	disk.leaveFree(minFreeForGames + 4<<20)
+	check(t, s.backUp(t.Context()), nil)
 }

@@ -33,24 +33,24 @@ type damage struct {
 // DamagedFiles returns how many files were found damaged since the store was opened.
 func (s *Store) DamagedFiles() int { return int(s.damage.files.Load()) }
 
-func (s *Store) foundDamage(info pebble.DataCorruptionInfo) {
-	if _, known := s.damage.paths.LoadOrStore(info.Path, nil); !known {
+func (s *Store) metDamage(info pebble.DataCorruptionInfo) {
+	s.noteDamage(info.Path, info.Details)
+	s.backoff.pause()
+}
+
+func (s *Store) noteDamage(path string, cause error) {
+	if _, known := s.damage.paths.LoadOrStore(path, nil); !known {
 		s.damage.files.Add(1)
-		s.options.Log.Error("a file of the store is damaged; other games go on, but stop the server soon and copy them to a new folder with migrate-store",
-			"path", info.Path, "error", info.Details.Error())
+		s.log.Error("a file of the store is damaged; other games go on, but stop the server soon and copy them to a new folder with migrate-store",
+			"path", path, "error", cause.Error())
 	}
 }
 
+// backgroundError logs once a second at most, and leaves damage to noteDamage.
 func (s *Store) backgroundError(err error) {
-	if isCorruption(err) {
-		// foundDamage has logged it. Pebble asks a file that it cannot open for its
-		// statistics in an endless loop, which only this can slow down.
-		time.Sleep(20 * time.Millisecond)
-		return
-	}
 	second := time.Now().Unix()
-	if s.damage.lastLogged.Swap(second) != second {
-		s.options.Log.Error("the store failed in the background", "error", err)
+	if !isCorruption(err) && s.damage.lastLogged.Swap(second) != second {
+		s.log.Error("the store failed in the background", "error", err)
 	}
 }
 
@@ -68,16 +68,11 @@ func (s *Store) lookUp(key store.Key, seq int) (entry store.Entry, err error) {
 		return entry, err
 	}
 	// A seek asks every level. Get stops at the newest that has the key or a range deletion of it.
-	value, closer, getErr := s.db.Get(wanted)
-	switch {
-	case getErr == nil:
-		defer func() { _ = closer.Close() }()
-		return parseEntry(wanted, value)
-	case errors.Is(getErr, pebble.ErrNotFound):
-		return entry, store.ErrNotFound
-	default:
+	value, err := s.get(wanted)
+	if err != nil {
 		return entry, err
 	}
+	return parseEntry(wanted, value)
 }
 
 // lookUpPage is scanPage by lookups.

@@ -69,6 +69,8 @@ func (s *Store) remove(batch *pebble.Batch, last store.Entry) error {
 
 // removeRange deletes a log without reading it.
 func (s *Store) removeRange(batch *pebble.Batch, key store.Key) error {
+	s.backoff.callers.Add(1)
+	defer s.backoff.callers.Add(-1)
 	delete(s.ends, key)
 	start, end := logKey(key, 0), logKey(key, endSeq)
 	size, _ := s.db.EstimateDiskUsage(start, end) // it fails only where no space can be won back

@@ -11,16 +11,16 @@ import (
 
 // claimFormat refuses a store of a newer format, and marks any other with this release's.
 func (s *Store) claimFormat() error {
-	marker, closer, err := s.db.Get(formatKey)
+	marker, err := s.get(formatKey)
 	switch {
-	case isCorruption(err):
+	case errors.Is(err, errDamagedFile):
 		return nil // the marker only gives early warning: each entry names its own format too
 	case err == nil:
 		format, err := strconv.Atoi(string(marker))
-		if err := errors.Join(err, store.CheckFormat(format), closer.Close()); err != nil || format == store.Format {
+		if err := errors.Join(err, store.CheckFormat(format)); err != nil || format == store.Format {
 			return err
 		}
-	case !errors.Is(err, pebble.ErrNotFound):
+	case !errors.Is(err, store.ErrNotFound):
 		return err
 	}
 	return s.db.Set(formatKey, []byte(strconv.Itoa(store.Format)), pebble.Sync)

@@ -37,7 +37,7 @@ func (s *Store) checkManifest() error {
 			return fmt.Errorf("%s, the list of its tables, is damaged at byte %d; restore a backup", path, end)
 		}
 	}
-	s.options.Log.Warn("dropping the unreadable last change to the list of tables, which a crash can cause; games are lost only if the disk damaged it",
+	s.log.Warn("dropping the unreadable last change to the list of tables, which a crash can cause; games are lost only if the disk damaged it",
 		"path", path, "from_byte", end)
 	return nil
 }

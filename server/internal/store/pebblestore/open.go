@@ -35,12 +35,11 @@ type Options struct {
 
 // Store implements [store.Store].
 type Store struct {
-	db      *pebble.DB
-	options Options
-	damage  damage
-	// failure is set for good by the first write that fails. From then on Pebble
-	// may show what is not on disk, so every call is refused.
-	failure     atomic.Pointer[error]
+	db          *pebble.DB
+	options     Options
+	log         logger
+	damage      damage
+	backoff     backoff
 	commitBegan atomic.Pointer[time.Time] // nil between commits
 	lastBackup  atomic.Int64              // in Unix milliseconds
 
@@ -54,7 +53,8 @@ type Store struct {
 	garbage uint64 // about how many bytes were deleted since the last reclaim
 }
 
-// Open opens a store, and makes it if there is none.
+// Open opens a store, and makes it if there is none. If a write to its log ever fails,
+// the store logs the cause and ends the process with status 1.
 func Open(options Options) (*Store, error) {
 	if options.FS == nil {
 		options.FS = vfs.Default
@@ -63,7 +63,9 @@ func Open(options Options) (*Store, error) {
 			return nil, err
 		}
 	}
-	s := &Store{options: options, ends: map[store.Key]logEnd{}}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Store{options: options, log: logger{options.Log}, stop: stop, ends: map[store.Key]logEnd{}}
+	s.backoff.stopped = ctx.Done()
 	if err := s.prepareBackups(); err != nil {
 		return nil, err
 	}
@@ -71,11 +73,9 @@ func Open(options Options) (*Store, error) {
 		return nil, err
 	}
 	if err := s.claimFormat(); err != nil {
+		stop()
 		return nil, errors.Join(err, s.db.Close())
 	}
-
-	ctx, stop := context.WithCancel(context.Background())
-	s.stop = stop
 	s.background.Go(func() { s.keepReclaiming(ctx) })
 	if options.BackupDir != "" {
 		s.background.Go(func() { s.keepBackingUp(ctx) })
@@ -84,6 +84,8 @@ func Open(options Options) (*Store, error) {
 }
 
 func (s *Store) openDB() (err error) {
+	s.backoff.callers.Add(1)
+	defer s.backoff.callers.Add(-1)
 	if err := s.checkManifest(); err != nil {
 		return err
 	}
@@ -99,7 +101,7 @@ func (s *Store) openDB() (err error) {
 			return fmt.Errorf("%s is damaged at byte %d; restore a backup, or give up the writes after that point: "+
 				"cut the file to %[2]d bytes, and delete any .log file with a higher number", tail.path, tail.offset)
 		case !tail.wasSynced && err == nil:
-			s.options.Log.Warn("dropped the unreadable end of the write-ahead log, which is usual after a crash; it held acknowledged writes only if the disk damaged it",
+			s.log.Warn("dropped the unreadable end of the write-ahead log, which is usual after a crash; it held acknowledged writes only if the disk damaged it",
 				"path", tail.path, "from_byte", tail.offset)
 		}
 	}
@@ -121,10 +123,9 @@ func (o *Options) memtableSize() uint64 {
 
 func (s *Store) pebbleOptions() *pebble.Options {
 	memtable := s.options.memtableSize()
-	scheduler := &compactionScheduler{}
 	options := &pebble.Options{
-		FS:                 s.options.FS,
-		Logger:             logger{s.options.Log},
+		FS:                 disk{FS: s.options.FS, backoff: &s.backoff, log: s.log},
+		Logger:             s.log,
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		CacheSize:          96 << 20, // memtables count against it
 
@@ -141,13 +142,13 @@ func (s *Store) pebbleOptions() *pebble.Options {
 
 		EventListener: &pebble.EventListener{
 			BackgroundError: s.backgroundError,
-			CompactionEnd:   scheduler.compactionEnded,
-			DataCorruption:  s.foundDamage, // the default ends the process
+			CompactionEnd:   s.backoff.compactionEnded,
+			DataCorruption:  s.metDamage, // the default ends the process
+			WALCreated:      func(info pebble.WALCreateInfo) { s.log.exitOn(info.Err) },
 		},
 	}
 	options.TargetFileSizes[0] = int64(memtable / 16)
 	options.Levels[0].FilterPolicy = gameFilter{} // the other levels inherit it
-	options.Experimental.CompactionScheduler = scheduler
 	return options
 }
 
@@ -162,26 +163,22 @@ func Exists(dir string) bool {
 func (s *Store) Close() error {
 	s.stop()
 	if err := s.flush(context.Background()); err != nil {
-		s.options.Log.Warn("the latest writes stay in the write-ahead log until the next start", "error", err)
+		s.log.Warn("the latest writes stay in the write-ahead log until the next start", "error", err)
 	}
 	s.background.Wait() // after the flush, because a backup's copying can outlast the process
 	return s.db.Close()
-}
-
-func (s *Store) failed() error {
-	if err := s.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
 }
 
 type logger struct{ *slog.Logger }
 
 func (l logger) Infof(format string, args ...any)  { l.Debug(fmt.Sprintf(format, args...)) }
 func (l logger) Errorf(format string, args ...any) { l.Error(fmt.Sprintf(format, args...)) }
+func (l logger) Fatalf(format string, args ...any) { l.exitOn(fmt.Errorf(format, args...)) }
 
-// Fatalf must not return. What was acknowledged is on disk for the next start.
-func (l logger) Fatalf(format string, args ...any) {
-	l.Error("the store cannot go on; check its disk, then start the server again", "error", fmt.Sprintf(format, args...))
-	os.Exit(1)
+// exitOn ends the process unless err is nil. What was acknowledged is on disk for the next start.
+func (l logger) exitOn(err error) {
+	if err != nil {
+		l.Error("the store cannot go on; check its disk, then start the server again", "error", err)
+		os.Exit(1)
+	}
 }

@@ -1,9 +1,11 @@
 package pebblestore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -94,18 +96,35 @@ func (s *Store) scan(lower, upper []byte, visit func(*pebble.Iterator) error) er
 // iterate gives visit an iterator. The iterator's own error wins over visit's, because
 // a failed iterator looks like an empty one.
 func (s *Store) iterate(options *pebble.IterOptions, visit func(*pebble.Iterator) error) error {
-	if err := s.failed(); err != nil {
-		return err
-	}
+	s.backoff.callers.Add(1)
+	defer s.backoff.callers.Add(-1)
 	var visitErr error
 	it, err := s.db.NewIter(options)
 	if err == nil {
 		visitErr = visit(it)
 		err = it.Close()
 	}
+	return cmp.Or(readError(err), visitErr)
+}
+
+// get returns a copy of a key's value, or fails with ErrNotFound.
+func (s *Store) get(key []byte) ([]byte, error) {
+	s.backoff.callers.Add(1)
+	defer s.backoff.callers.Add(-1)
+	value, closer, err := s.db.Get(key)
+	if err != nil {
+		return nil, readError(err)
+	}
+	return slices.Clone(value), closer.Close()
+}
+
+// readError turns one of Pebble's errors into the store's.
+func readError(err error) error {
 	switch {
 	case err == nil:
-		return visitErr
+		return nil
+	case errors.Is(err, pebble.ErrNotFound):
+		return store.ErrNotFound
 	case isCorruption(err):
 		return fmt.Errorf("%w: %w", errDamagedFile, err)
 	default:

@@ -28,7 +28,7 @@ func (s *Store) keepReclaiming(ctx context.Context) {
 		}
 		err := s.reclaim(ctx)
 		if err != nil && lastErr == nil && ctx.Err() == nil && !isCorruption(err) {
-			s.options.Log.Warn("cannot give back the space of removed games yet", "error", err)
+			s.log.Warn("cannot give back the space of removed games yet", "error", err)
 		}
 		if err == nil {
 			reclaimed = true
@@ -43,7 +43,7 @@ func (s *Store) keepReclaiming(ctx context.Context) {
 func (s *Store) worthReclaiming(reclaimed bool) bool {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if s.failed() != nil || s.DamagedFiles() > 0 {
+	if s.DamagedFiles() > 0 {
 		return false
 	}
 	size, room := s.recentSize(), s.bytesLeftForGames()

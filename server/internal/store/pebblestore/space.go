@@ -24,9 +24,6 @@ const maxCommitTime = 2 * time.Second
 
 // Ping implements [store.Store].
 func (s *Store) Ping(context.Context) error {
-	if err := s.failed(); err != nil {
-		return err
-	}
 	if began := s.commitBegan.Load(); began != nil && time.Since(*began) > maxCommitTime {
 		return fmt.Errorf("%w: a write has been waiting for its disk for %v", store.ErrUnavailable, time.Since(*began).Round(time.Second))
 	}
@@ -81,8 +78,12 @@ type cachedSize struct {
 
 func (s *Store) recentSize() uint64 {
 	if time.Since(s.size.read) > 10*time.Millisecond {
-		metrics := s.db.Metrics()
-		s.size = cachedSize{bytes: metrics.Table.Local.LiveSize + metrics.WAL.Size, read: time.Now()}
+		s.size = cachedSize{bytes: s.measureSize(), read: time.Now()}
 	}
 	return s.size.bytes
+}
+
+func (s *Store) measureSize() uint64 {
+	metrics := s.db.Metrics()
+	return metrics.Table.Local.LiveSize + metrics.WAL.Size
 }

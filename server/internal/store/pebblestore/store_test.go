@@ -10,8 +10,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"sync"
-	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -146,53 +144,17 @@ func TestOnlyANewerStoreIsRefused(t *testing.T) {
 
 	s = open(t, options)
 	wantGames(t, s, 2, map[int]int{0: 1, 1: 1})
-	marker, closer, err := s.db.Get(formatKey)
+	marker, err := s.get(formatKey)
 	check(t, err, nil)
 	if string(marker) != fmt.Sprint(store.Format) {
 		t.Errorf("the marker says format %s, want %d", marker, store.Format)
 	}
-	check(t, closer.Close(), nil)
 
 	newer := fmt.Sprint(store.Format + 1)
 	check(t, errors.Join(s.db.Set(formatKey, []byte(newer), pebble.Sync), s.Close()), nil)
 	_, err = Open(options)
 	if !errors.Is(err, store.ErrNewerFormat) || !strings.Contains(err.Error(), "it has format "+newer) {
 		t.Errorf("got %v, want a refusal that names format %s", err, newer)
-	}
-}
-
-func TestAFailingDiskStopsTheStoreAndLosesNothing(t *testing.T) {
-	for name, failing := range map[string]errorfs.OpKind{"write": errorfs.OpFileWrite, "sync": errorfs.OpFileSyncData} {
-		t.Run(name, func(t *testing.T) {
-			var broken atomic.Bool
-			disk := vfs.NewCrashableMem()
-			s := open(t, Options{FS: errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
-				if broken.Load() && op.Kind == failing {
-					return syscall.EIO
-				}
-				return nil
-			}))})
-			check(t, errors.Join(add(s, 1, 0, 10), add(s, 1, 1, 10)), nil)
-
-			broken.Store(true)
-			err := add(s, 1, 2, 10)
-			check(t, err, store.ErrUnavailable)
-			if !strings.Contains(err.Error(), syscall.EIO.Error()) {
-				t.Errorf("%q does not name its cause", err)
-			}
-			broken.Store(false)
-			_, err = s.Read(t.Context(), key(1), 0)
-			for _, err := range []error{err, add(s, 2, 0, 10), s.Ping(t.Context()), s.Delete(t.Context(), key(1))} {
-				check(t, err, store.ErrUnavailable)
-			}
-
-			again := open(t, Options{FS: disk.CrashClone(vfs.CrashCloneCfg{})})
-			_ = s.Close() // it reports the failure once more
-			if log, err := again.Read(t.Context(), key(1), 0); len(log) != 2 {
-				t.Errorf("read %d entries, %v; want the 2 that were acknowledged", len(log), err)
-			}
-			check(t, errors.Join(add(again, 1, 2, 10), again.Close()), nil)
-		})
 	}
 }
 

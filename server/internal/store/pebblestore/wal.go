@@ -24,9 +24,6 @@ const (
 
 // flush moves all writes so far from the write-ahead log into tables.
 func (s *Store) flush(ctx context.Context) error {
-	if err := s.failed(); err != nil {
-		return err
-	}
 	s.writing.Lock()
 	garbage := s.garbage
 	s.writing.Unlock()

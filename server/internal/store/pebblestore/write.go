@@ -3,7 +3,6 @@ package pebblestore
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -25,9 +24,6 @@ type logEnd struct {
 func (s *Store) Append(entries []store.Entry) []error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if err := s.failed(); err != nil {
-		return slices.Repeat([]error{err}, len(entries))
-	}
 	if len(s.ends) > maxEnds {
 		clear(s.ends)
 	}
@@ -125,22 +121,7 @@ func (s *Store) commit(fill func(*pebble.Batch) error) error {
 	if err := fill(batch); err != nil || batch.Empty() {
 		return errors.Join(err, batch.Close())
 	}
-	if cause := s.apply(batch); cause != nil {
-		err := fmt.Errorf("%w: a write failed; check the disk, then restart the server: %w", store.ErrUnavailable, cause)
-		s.failure.Store(&err)
-		s.options.Log.Error("the store has stopped", "error", err)
-		return err
-	}
-	return batch.Close()
-}
-
-// apply returns the error of a failed write or sync, on which plain Apply would end
-// the process.
-func (s *Store) apply(batch *pebble.Batch) error {
 	s.commitBegan.Store(new(time.Now()))
 	defer s.commitBegan.Store(nil)
-	if err := s.db.ApplyNoSyncWait(batch, pebble.Sync); err != nil {
-		return err
-	}
-	return batch.SyncWait()
+	return errors.Join(batch.Commit(pebble.Sync), batch.Close())
 }
