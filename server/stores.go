@@ -76,6 +76,8 @@ func (f *storeFlags) openStore(ctx context.Context, log *slog.Logger) (store.Sto
 	options := pebblestore.Options{Dir: f.Store, BackupDir: f.BackupDir, BackupInterval: f.BackupInterval, Log: log}
 	if f.Store == inMemory {
 		options.FS, options.MaxSize = vfs.NewMem(), defaultMemorySize
+	} else {
+		f.keepFilesPrivate(log)
 	}
 	if f.MaxStoreSize != nil {
 		options.MaxSize = uint64(*f.MaxStoreSize)
