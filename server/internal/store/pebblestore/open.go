@@ -47,10 +47,10 @@ type Store struct {
 	background sync.WaitGroup
 
 	// writing is held from a write's checks until its sync. It guards the rest.
-	writing sync.Mutex
-	ends    map[store.Key]logEnd // of logs written lately, to spare a lookup
-	size    cachedSize
-	garbage uint64 // about how many bytes were deleted since the last reclaim
+	writing    sync.Mutex
+	ends       map[store.Key]logEnd // of logs written lately, to spare a lookup
+	size, free gauge                // the store's size, and its disk's free space
+	garbage    uint64               // about how many bytes were deleted since the last reclaim
 }
 
 // Open opens a store, and makes it if there is none. If a write to its log ever fails,

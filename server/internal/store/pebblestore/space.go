@@ -70,18 +70,22 @@ func (s *Store) bytesLeftForGames() uint64 {
 // excess returns a - b, or 0 if b is more.
 func excess(a, b uint64) uint64 { return a - min(a, b) }
 
-// A cachedSize remembers the store's size for a moment, as it is slow to work out.
-type cachedSize struct {
-	bytes uint64
-	read  time.Time
+const gaugeLife = 10 * time.Millisecond
+
+// A gauge remembers for a moment a figure that is too slow to measure for each write.
+type gauge struct {
+	bytes    uint64
+	measured time.Time
 }
 
-func (s *Store) recentSize() uint64 {
-	if time.Since(s.size.read) > 10*time.Millisecond {
-		s.size = cachedSize{bytes: s.measureSize(), read: time.Now()}
+func (g *gauge) read(measure func() uint64) uint64 {
+	if time.Since(g.measured) > gaugeLife {
+		g.bytes, g.measured = measure(), time.Now()
 	}
-	return s.size.bytes
+	return g.bytes
 }
+
+func (s *Store) recentSize() uint64 { return s.size.read(s.measureSize) }
 
 func (s *Store) measureSize() uint64 {
 	metrics := s.db.Metrics()

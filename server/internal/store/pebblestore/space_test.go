@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
@@ -58,7 +59,11 @@ func (d *quotaDisk) used() (bytes int64) {
 	return bytes
 }
 
-func (d *quotaDisk) leaveFree(bytes int64) { d.capacity.Store(d.used() + bytes) }
+// leaveFree returns once the store has forgotten its last measurement.
+func (d *quotaDisk) leaveFree(bytes int64) {
+	d.capacity.Store(d.used() + bytes)
+	time.Sleep(gaugeLife + time.Millisecond)
+}
 
 func (d *quotaDisk) GetDiskUsage(string) (vfs.DiskUsage, error) {
 	return vfs.DiskUsage{AvailBytes: uint64(max(d.capacity.Load()-d.used(), 0))}, nil

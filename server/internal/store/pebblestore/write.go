@@ -28,7 +28,7 @@ func (s *Store) Append(entries []store.Entry) []error {
 		clear(s.ends)
 	}
 	results := make([]error, len(entries))
-	free := s.freeSpace()
+	free := s.free.read(s.freeSpace)
 	err := s.commit(func(batch *pebble.Batch) error {
 		for i, entry := range entries {
 			var end logEnd
