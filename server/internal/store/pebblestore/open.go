@@ -1,4 +1,7 @@
 // Package pebblestore keeps games in an embedded Pebble database.
+//
+// docs/storage.md lists what it relies on beyond Pebble's documented API, and the test
+// that pins each reliance.
 package pebblestore
 
 import (
