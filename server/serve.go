@@ -79,7 +79,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 
 	manager := games.NewManager(games.Config{
 		Store: kept, Retention: c.Retention, CacheSize: int(c.CacheSize),
-		Encoder: api.Encoder{}, OnCommit: onCommit, Log: log,
+		Encoder: api.Encoder{}, Scheduler: api.Scheduler{}, OnCommit: onCommit, Log: log,
 	})
 	defer manager.Close()
 	config.Service = api.NewService(manager, c.MaxCells)

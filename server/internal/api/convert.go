@@ -6,37 +6,15 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/games"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 // The engine numbers actions, outcomes and first reveals as the contract does, and
 // states from 0.
 
-// Encoder implements [games.Encoder] with WatchResponse messages.
-type Encoder struct{}
-
-// EncodeSnapshot implements [games.Encoder].
-func (Encoder) EncodeSnapshot(view games.View) []byte {
-	return encode(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: gameProto(&view)}})
-}
-
-// EncodeEvent implements [games.Encoder].
-func (Encoder) EncodeEvent(event games.Event) []byte {
-	update := updateProto(&event.Update)
-	update.Player, update.Time = event.Player, timestamppb.New(event.Time)
-	if event.Move != (engine.Move{}) {
-		update.Move = moveProto(event.Move)
-	}
-	return encode(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}})
-}
-
-func encodeHeartbeat(version int) []byte {
-	return encode(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: number(version)}}})
-}
-
 func number(n int) *int32 { return new(int32(n)) }
 
-func gameProto(view *games.View) *pb.Game {
+func gameProto(view *gamelog.View) *pb.Game {
 	if view == nil {
 		return nil
 	}
@@ -70,7 +48,7 @@ func rulesProto(rules engine.Rules) *pb.Rules {
 	return result
 }
 
-func updateProto(update *games.Update) *pb.Update {
+func updateProto(update *gamelog.Update) *pb.Update {
 	result := &pb.Update{Progress: progressProto(&update.Progress), BaseVersion: number(update.BaseVersion)}
 	if update.Patch != nil {
 		result.Patch = &pb.Patch{Row: number(update.Corner.Row), Col: number(update.Corner.Col), Board: update.Patch}
@@ -78,7 +56,7 @@ func updateProto(update *games.Update) *pb.Update {
 	return result
 }
 
-func progressProto(progress *games.Progress) *pb.Progress {
+func progressProto(progress *gamelog.Progress) *pb.Progress {
 	numbers := [...]int32{int32(progress.Version), int32(progress.SafeCellsLeft), int32(progress.MinesLeft)} // one allocation
 	result := &pb.Progress{
 		State:         stateProto(progress.State),
@@ -118,7 +96,7 @@ func cellProto(cell *engine.Cell) *pb.Cell {
 }
 
 func outcomeProto(outcome engine.Outcome) pb.Outcome {
-	if outcome == games.Skipped {
+	if outcome == gamelog.Skipped {
 		return pb.Outcome_OUTCOME_SKIPPED
 	}
 	return pb.Outcome(outcome)

@@ -8,8 +8,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
-	"github.com/minesweeper/minesweeper/server/internal/games"
-	"github.com/minesweeper/minesweeper/server/internal/store"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 func (s *service) GenerateBoard(ctx context.Context, request *pb.GenerateBoardRequest) (*pb.GenerateBoardResponse, error) {
@@ -26,22 +25,28 @@ func (s *service) GenerateBoard(ctx context.Context, request *pb.GenerateBoardRe
 		}
 	}
 	var response *pb.GenerateBoardResponse
-	cost := admission.Cost{
-		Temporary: 2*games.BoardBytes(header.Spec) + dealerBytes(&header),
-		Kept:      4 * games.TextBytes(header.Spec.Rows, header.Spec.Cols), // two boards, as text and encoded
-	}
-	err = admission.Do(ctx, cost, func() (err error) {
-		response, err = generate(ctx, &header)
+	kept := 4 * gamelog.TextBytes(header.Spec.Rows, header.Spec.Cols) // two boards, as text and encoded
+	err = dealAndUse(ctx, &header, kept, func(game *engine.Game) (err error) {
+		response, err = describeDeal(game, &header)
 		return err
 	})
 	return response, err
 }
 
-func generate(ctx context.Context, header *store.Header) (*pb.GenerateBoardResponse, error) {
-	game, err := deal(ctx, header)
-	if err != nil {
-		return nil, err
-	}
+// dealAndUse deals a header's board and calls use with it, as one piece of costly work.
+// kept is the memory of what use makes.
+func dealAndUse(ctx context.Context, header *gamelog.Header, kept int, use func(*engine.Game) error) error {
+	cost := admission.Cost{Temporary: 2*gamelog.BoardBytes(header.Spec) + dealerBytes(header), Kept: kept}
+	return admission.Do(ctx, cost, func() error {
+		game, err := deal(ctx, header)
+		if err != nil {
+			return err
+		}
+		return use(game)
+	})
+}
+
+func describeDeal(game *engine.Game, header *gamelog.Header) (*pb.GenerateBoardResponse, error) {
 	if header.Start != nil {
 		if _, err := game.Reveal(header.Start.Row, header.Start.Col); err != nil {
 			return nil, err
@@ -60,21 +65,21 @@ func generate(ctx context.Context, header *store.Header) (*pb.GenerateBoardRespo
 const noGuessBytes = 32 << 20
 
 // dealerBytes is what [deal] takes besides the board.
-func dealerBytes(header *store.Header) int {
+func dealerBytes(header *gamelog.Header) int {
 	if header.NoGuess {
 		return noGuessBytes
 	}
 	return 0
 }
 
-// deal returns a header's board with every cell hidden. Call it in a turn.
-func deal(ctx context.Context, header *store.Header) (*engine.Game, error) {
+// deal returns a header's board with every cell hidden. Call it as costly work.
+func deal(ctx context.Context, header *gamelog.Header) (*engine.Game, error) {
 	start := *cmp.Or(header.Start, &engine.Cell{})
 	if !header.NoGuess {
 		game, err := engine.Deal(header.Spec, start)
 		return game, within("spec", err)
 	}
-	layout, err := solver.DealGraded(ctx, header.Spec, start, header.Difficulty)
+	layout, err := solver.DealGraded(ctx, header.Spec, start, solver.Difficulty(header.Difficulty))
 	if err != nil {
 		return nil, within("spec", err)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/games"
-	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
 // A limitError is a limit that waiting does not lift.
@@ -33,9 +33,9 @@ var plainErrors = []struct {
 }{
 	{engine.ErrGameOver, codes.FailedPrecondition, pb.ErrorReason_ERROR_REASON_GAME_OVER},
 	{games.ErrGameNotOver, codes.FailedPrecondition, pb.ErrorReason_ERROR_REASON_GAME_NOT_OVER},
-	{games.ErrVersionMismatch, codes.Aborted, pb.ErrorReason_ERROR_REASON_VERSION_MISMATCH},
+	{gamelog.ErrVersionMismatch, codes.Aborted, pb.ErrorReason_ERROR_REASON_VERSION_MISMATCH},
 	{games.ErrFutureVersion, codes.OutOfRange, pb.ErrorReason_ERROR_REASON_FUTURE_VERSION},
-	{games.ErrRequestIDReused, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED},
+	{gamelog.ErrRequestIDReused, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED},
 	{games.ErrSecretReused, codes.AlreadyExists, pb.ErrorReason_ERROR_REASON_SECRET_REUSED},
 	{solver.ErrImpossible, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_IMPOSSIBLE_POSITION},
 	{solver.ErrTooHard, codes.ResourceExhausted, pb.ErrorReason_ERROR_REASON_TOO_HARD},
@@ -44,7 +44,7 @@ var plainErrors = []struct {
 	{admission.ErrStopping, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
 	{admission.ErrSlowRequest, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
 	{admission.ErrStalled, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
-	{store.ErrUnavailable, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
+	{games.ErrUnavailable, codes.Unavailable, pb.ErrorReason_ERROR_REASON_TRY_AGAIN},
 }
 
 // Status is the one place where an error becomes a status. It reports a fault of
@@ -73,14 +73,14 @@ func Status(err error) (result *status.Status, fault bool) {
 	}
 	serverFault := errorInfo(pb.ErrorReason_ERROR_REASON_SERVER_FAULT)
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, games.ErrNotFound):
 		return describe(codes.NotFound, "no such game: its ID is unknown, or it was deleted or has expired",
 			errorInfo(pb.ErrorReason_ERROR_REASON_GAME_NOT_FOUND)), false
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return status.FromContextError(err), false
-	case errors.Is(err, store.ErrCorrupt):
+	case errors.Is(err, games.ErrCorrupt):
 		return describe(codes.DataLoss, "the stored game is damaged; the server's log says how", serverFault), true
-	case errors.Is(err, store.ErrNewerFormat):
+	case errors.Is(err, games.ErrNewerFormat):
 		return describe(codes.Internal, err.Error(), serverFault), true
 	default:
 		return describe(codes.Internal, "the server failed; its log says how", serverFault), true
@@ -101,10 +101,10 @@ func limitReached(err error) (name string) {
 	if limit, ok := errors.AsType[*limitError](err); ok {
 		return limit.name
 	}
-	if full, ok := errors.AsType[*store.FullError](err); ok {
+	if full, ok := errors.AsType[*games.FullError](err); ok {
 		return full.Limit
 	}
-	if errors.Is(err, games.ErrTooManyMarks) {
+	if errors.Is(err, gamelog.ErrTooManyMarks) {
 		return "marks"
 	}
 	return ""

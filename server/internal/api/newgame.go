@@ -10,8 +10,8 @@ import (
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/games"
-	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
 const (
@@ -63,14 +63,13 @@ func (s *service) gameFromSpec(ctx context.Context, spec *pb.BoardSpec) (games.N
 	if err != nil || header.Start == nil {
 		return games.NewGame{Header: header}, err
 	}
-	dealBoard := func() (store.Board, error) {
-		game, err := deal(ctx, &header)
-		if err != nil {
-			return store.Board{}, err
-		}
-		return store.PackBoard(game.Layout()), nil
+	addBoard := func(header *gamelog.Header) error {
+		return dealAndUse(ctx, header, gamelog.BoardBytes(header.Spec)/4, func(game *engine.Game) error {
+			header.Board = game.Bitmaps()
+			return nil
+		})
 	}
-	return games.NewGame{Header: header, Deal: dealBoard, DealBytes: dealerBytes(&header)}, nil
+	return games.NewGame{Header: header, Complete: addBoard}, nil
 }
 
 // gameFromLayout keeps nothing charged to the call, as the packed board is at most a
@@ -80,17 +79,17 @@ func (s *service) gameFromLayout(ctx context.Context, layout []string) (games.Ne
 	if err := s.checkCells("layout", spec.Rows, spec.Cols, MaxCells); err != nil {
 		return games.NewGame{}, err
 	}
-	var board store.Board
-	cost := admission.Cost{Temporary: games.BoardBytes(spec) + 2*games.TextBytes(spec.Rows, spec.Cols)}
+	var board engine.Bitmaps
+	cost := admission.Cost{Temporary: gamelog.BoardBytes(spec) + gamelog.TextBytes(spec.Rows, spec.Cols)}
 	err := admission.Do(ctx, cost, func() error {
 		game, err := engine.FromLayout(layout)
 		if err != nil {
 			return err
 		}
-		spec.Mines, board = game.Mines(), store.PackBoard(game.Layout())
+		spec.Mines, board = game.Mines(), game.Bitmaps()
 		return nil
 	})
-	return games.NewGame{Header: store.Header{Spec: spec, Board: board}}, err
+	return games.NewGame{Header: gamelog.Header{Spec: spec, Board: board}}, err
 }
 
 func parseRules(request *pb.NewGameRequest) (engine.Rules, error) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/games"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 func (s *service) Reveal(ctx context.Context, request *pb.RevealRequest) (*pb.RevealResponse, error) {
@@ -17,7 +17,7 @@ func (s *service) Reveal(ctx context.Context, request *pb.RevealRequest) (*pb.Re
 		return nil, err
 	}
 	reply, err := s.play(ctx, request, []engine.Move{{Action: engine.Reveal, Cell: cell}}, request.ExpectedVersion)
-	if bad, ok := errors.AsType[*games.MoveError](err); ok {
+	if bad, ok := errors.AsType[*gamelog.MoveError](err); ok {
 		return nil, bad.Cause
 	}
 	if err != nil {
@@ -39,7 +39,7 @@ func (s *service) Play(ctx context.Context, request *pb.PlayRequest) (*pb.PlayRe
 		moves[i] = parsed
 	}
 	reply, err := s.play(ctx, request, moves, request.ExpectedVersion)
-	if bad, ok := errors.AsType[*games.MoveError](err); ok {
+	if bad, ok := errors.AsType[*gamelog.MoveError](err); ok {
 		return nil, withinMove(bad.Index, bad.Cause)
 	}
 	if err != nil {
@@ -60,8 +60,8 @@ type moveRequest interface {
 	GetIncludeGame() bool
 }
 
-func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Move, expected *int32) (games.Reply, error) {
-	request := games.Request{
+func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Move, expected *int32) (gamelog.Reply, error) {
+	request := gamelog.Request{
 		Moves:           moves,
 		Player:          from.GetPlayer(),
 		ID:              from.GetRequestId(),
@@ -76,7 +76,7 @@ func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Mov
 		idErr,
 	)
 	if err != nil {
-		return games.Reply{}, err
+		return gamelog.Reply{}, err
 	}
 	return s.games.Play(ctx, id, &request)
 }

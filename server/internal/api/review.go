@@ -6,7 +6,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
-	"github.com/minesweeper/minesweeper/server/internal/games"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/review"
 )
 
@@ -16,51 +16,47 @@ func (s *service) ReviewGame(ctx context.Context, request *pb.ReviewGameRequest)
 		return nil, err
 	}
 	var response *pb.ReviewGameResponse
-	err = s.games.WithTranscript(ctx, id, func(transcript *games.Transcript) (err error) {
-		response, err = reviewInTurns(ctx, transcript)
+	err = s.games.WithFinished(ctx, id, func(log *gamelog.Log) (err error) {
+		response, err = reviewInSteps(ctx, log)
 		return err
 	})
 	return response, err
 }
 
-// reviewInTurns takes one step to set up the board, one for each move, and one to report.
-// Where its turns end has no effect on the response.
-func reviewInTurns(ctx context.Context, transcript *games.Transcript) (response *pb.ReviewGameResponse, err error) {
+// reviewInSteps takes one step to set up the board, one for each move, and one to report.
+// Where its slots end has no effect on the response.
+func reviewInSteps(ctx context.Context, log *gamelog.Log) (response *pb.ReviewGameResponse, err error) {
 	var reviewer *review.Reviewer
-	last := transcript.Moves() + 1
-	err = solveInTurns(ctx, reviewCost(transcript), last+1, func(ctx context.Context, step int) error {
+	last := log.Moves() + 1
+	err = solveInTurns(ctx, reviewCost(log), last+1, func(ctx context.Context, step int) error {
 		switch step {
 		case 0:
-			game, protected, err := transcript.Start()
-			if err != nil {
-				return err
-			}
-			reviewer, err = review.New(game, protected)
+			var err error
+			reviewer, err = review.New(log.At(0).Game(), log.Header().ProtectsFirstReveal())
 			return err
 		case last:
 			response = reviewProto(reviewer.Report())
 			return nil
 		default:
-			move, player := transcript.Move(step - 1)
+			move, player := log.Move(step - 1)
 			return reviewer.Play(ctx, move, player)
 		}
 	})
 	return response, err
 }
 
-func reviewCost(transcript *games.Transcript) admission.Cost {
+func reviewCost(log *gamelog.Log) admission.Cost {
 	const (
 		trackerBytesPerCell = 64
 		trackerBytes        = 256 << 10
 		bytesPerItem        = 512 // a player or a guess: in the report, as a message and encoded
 	)
-	spec, moves := transcript.Spec(), transcript.Moves()
-	kept := games.BoardBytes(spec) + bytesPerItem*(min(moves, review.MaxPlayers)+min(moves, review.MaxGuesses))
+	spec, moves := log.Header().Spec, log.Moves()
+	kept := gamelog.BoardBytes(spec) + bytesPerItem*(min(moves, review.MaxPlayers)+min(moves, review.MaxGuesses))
 	if cells := spec.Rows * spec.Cols; cells <= solver.MaxCells {
 		kept += trackerBytes + trackerBytesPerCell*cells
 	}
-	unpacking := games.BoardBytes(spec) + 3*games.TextBytes(spec.Rows, spec.Cols)
-	return admission.Cost{Temporary: unpacking, Kept: kept}
+	return admission.Cost{Temporary: gamelog.BoardBytes(spec), Kept: kept}
 }
 
 func reviewProto(report review.Report) *pb.ReviewGameResponse {

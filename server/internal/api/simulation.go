@@ -7,7 +7,7 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/games"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 const (
@@ -55,7 +55,7 @@ func (s *simulationSetup) bytesPerCell() int {
 // keptBytes estimates the memory of the games, of the response and its encoded copy,
 // and of the hidden board.
 func (s *simulationSetup) keptBytes() int {
-	return s.gameCount*(games.BoardBytes(s.spec)+2*s.cells()*s.bytesPerCell()) + s.cells()
+	return s.gameCount*(gamelog.BoardBytes(s.spec)+2*s.cells()*s.bytesPerCell()) + s.cells()
 }
 
 // A simulation holds the games of one Simulate stream, and the response that shows

@@ -8,11 +8,11 @@ import (
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/store"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 // parseSpec checks a spec, which may be nil, and fills in its defaults.
-func (s *service) parseSpec(spec *pb.BoardSpec, cellLimit int) (header store.Header, err error) {
+func (s *service) parseSpec(spec *pb.BoardSpec, cellLimit int) (header gamelog.Header, err error) {
 	spec = cmp.Or(spec, &pb.BoardSpec{})
 	header.Spec, err = parseSize(spec)
 	if err == nil {
@@ -59,7 +59,7 @@ func parseSize(spec *pb.BoardSpec) (engine.Spec, error) {
 }
 
 // parseFirstReveal reads first_reveal, no_guess, difficulty and start, which constrain one another.
-func parseFirstReveal(spec *pb.BoardSpec, header *store.Header) error {
+func parseFirstReveal(spec *pb.BoardSpec, header *gamelog.Header) error {
 	graded := spec.Difficulty != pb.Difficulty_DIFFICULTY_UNSPECIFIED
 	promise := spec.FirstReveal
 	switch {
@@ -75,7 +75,7 @@ func parseFirstReveal(spec *pb.BoardSpec, header *store.Header) error {
 		return invalid("first_reveal", fmt.Sprintf("%v cannot go with start; use FIRST_REVEAL_OPENING or FIRST_REVEAL_SAFE", promise))
 	}
 	header.Spec.FirstReveal = engine.FirstReveal(spec.FirstReveal)
-	header.Difficulty = solver.Difficulty(spec.Difficulty)
+	header.Difficulty = uint8(spec.Difficulty)
 	if spec.NoGuess || graded {
 		header.NoGuess = true
 		header.Spec.FirstReveal = engine.FirstRevealOpening

@@ -5,9 +5,13 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
+	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
 const heartbeatInterval = 15 * time.Second
@@ -33,10 +37,10 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 		}
 		messages := batch.Messages
 		if len(messages) == 0 {
-			messages = [][]byte{encodeHeartbeat(batch.Version)}
+			messages = []games.Message{encodeHeartbeat(batch.Version)}
 		}
 		for _, message := range messages {
-			if err := stream.SendMsg(Encoded(message)); err != nil {
+			if err := stream.SendMsg(message); err != nil {
 				return err
 			}
 		}
@@ -45,4 +49,29 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 		}
 		admission.Release(ctx)
 	}
+}
+
+// Size implements [games.Message].
+func (e Encoded) Size() int { return len(e) }
+
+// Encoder implements [games.Encoder] with WatchResponse messages.
+type Encoder struct{}
+
+// EncodeSnapshot implements [games.Encoder].
+func (Encoder) EncodeSnapshot(view *gamelog.View) games.Message {
+	return Encoded(encode(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: gameProto(view)}}))
+}
+
+// EncodeEvent implements [games.Encoder].
+func (Encoder) EncodeEvent(event *gamelog.Event) games.Message {
+	update := updateProto(&event.Update)
+	update.Player, update.Time = event.Player, timestamppb.New(event.Time)
+	if event.Move != (engine.Move{}) {
+		update.Move = moveProto(event.Move)
+	}
+	return Encoded(encode(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}))
+}
+
+func encodeHeartbeat(version int) games.Message {
+	return Encoded(encode(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: number(version)}}}))
 }

@@ -15,20 +15,20 @@ type cache struct {
 	mu           sync.Mutex
 	games        map[store.Key]*game
 	watched      map[*game]int // the count of each game's watchers, if it has any
-	idle         game          // the head of a ring of the loaded, unpinned games, oldest first
+	idle         game          // the sentinel of a ring of the loaded, unpinned games, oldest first
 	bytes, limit int
 }
 
-// cacheLinks is the part of a game that the cache's lock guards.
-type cacheLinks struct {
+// A cacheEntry is the part of a game that the cache's lock guards.
+type cacheEntry struct {
 	pins       int
-	charged    int
+	bytes      int
 	prev, next *game // set while the game is idle
 }
 
 func newCache(limit int) *cache {
 	c := &cache{games: map[store.Key]*game{}, watched: map[*game]int{}, limit: limit}
-	c.idle.prev, c.idle.next = &c.idle, &c.idle
+	c.idle.entry.prev, c.idle.entry.next = &c.idle, &c.idle
 	return c
 }
 
@@ -38,72 +38,76 @@ func (c *cache) pin(key store.Key) *game {
 	defer c.mu.Unlock()
 	g := c.games[key]
 	if g == nil {
-		g = &game{key: key, locked: make(chan struct{}, 1)}
+		g = &game{key: key, cache: c, writer: newLock(), checkStore: make(chan struct{}, 1)}
 		c.games[key] = g
 	}
-	g.pins++
-	g.unlink()
+	g.entry.pins++
+	g.entry.unlink()
 	return g
 }
 
-// pinIfInUse pins the game of a key if it has a call or a watcher, or returns nil.
-func (c *cache) pinIfInUse(key store.Key) *game {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	g := c.games[key]
-	if g == nil || (g.pins == 0 && c.watched[g] == 0) {
-		return nil
-	}
-	g.pins++
-	g.unlink()
-	return g
-}
-
-// unpin charges g's present size, and makes room for it.
+// unpin ends a pin, and evicts other games to fit. It spares g itself, so that a game
+// larger than the cache is not loaded again for each call.
 func (c *cache) unpin(g *game) {
+	if c.release(g) {
+		c.evict(g)
+	}
+}
+
+// release ends a pin, and reports whether the cache is over its limit.
+func (c *cache) release(g *game) (over bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	g.pins--
-	c.charge(g)
-	if g.pins == 0 && g.charged > 0 {
-		g.prev, g.next = c.idle.prev, &c.idle
-		g.prev.next, c.idle.prev = g, g
+	e := &g.entry
+	e.pins--
+	if e.pins == 0 && e.bytes > 0 {
+		e.prev, e.next = c.idle.entry.prev, &c.idle
+		e.prev.entry.next, c.idle.entry.prev = g, g
 	}
 	c.dropIfUnused(g)
-	c.evict()
+	return c.bytes > c.limit
 }
 
-// evict unloads idle games until the rest fit. It spares the last one if that is watched,
-// so that replaying a game larger than the cache does not load it for each batch.
-func (c *cache) evict() {
-	for c.bytes > c.limit && c.idle.next != &c.idle {
-		oldest := c.idle.next
-		if oldest == c.idle.prev && c.watched[oldest] > 0 {
-			return
+// evict unloads idle games other than spared until the rest fit, and reports whether they do.
+func (c *cache) evict(spared *game) (fits bool) {
+	for {
+		victim, fits := c.pinVictim(spared)
+		if victim == nil {
+			return fits
 		}
-		oldest.unlink()
-		oldest.unload()
-		c.charge(oldest)
-		c.dropIfUnused(oldest)
+		victim.unload()
+		c.release(victim)
 	}
 }
 
-// addWatcher keeps a pinned game in the map until removeWatcher.
-func (c *cache) addWatcher(g *game) {
+func (c *cache) pinVictim(spared *game) (victim *game, fits bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.watched[g]++
+	oldest := c.idle.entry.next
+	if c.bytes <= c.limit || oldest == &c.idle || oldest == spared {
+		return nil, c.bytes <= c.limit
+	}
+	oldest.entry.pins++
+	oldest.entry.unlink()
+	return oldest, false
 }
 
-func (c *cache) removeWatcher(g *game) {
+// resize records a game's size. The next unpin evicts if need be.
+func (c *cache) resize(g *game, bytes int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.watched[g]--
+	c.bytes += bytes - g.entry.bytes
+	g.entry.bytes = bytes
+}
+
+// addWatchers changes the count of a game's watchers. It needs a pin to add the first.
+func (c *cache) addWatchers(g *game, count int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.watched[g] += count
 	if c.watched[g] == 0 {
 		delete(c.watched, g)
-		c.charge(g)
 		c.dropIfUnused(g)
-		c.evict()
 	}
 }
 
@@ -114,30 +118,24 @@ func (c *cache) watchedGames() []*game {
 	return slices.Collect(maps.Keys(c.watched))
 }
 
-// shrank gives back the bytes that a watched game has freed while it was not pinned.
-func (c *cache) shrank(g *game) {
+// find returns the game of a key without a pin, or nil.
+func (c *cache) find(key store.Key) *game {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.charge(g)
-}
-
-func (c *cache) charge(g *game) {
-	bytes := int(g.bytes.Load())
-	c.bytes += bytes - g.charged
-	g.charged = bytes
+	return c.games[key]
 }
 
 func (c *cache) dropIfUnused(g *game) {
-	if g.pins == 0 && g.charged == 0 && c.watched[g] == 0 {
-		g.unlink()
+	if g.entry.pins == 0 && g.entry.bytes == 0 && c.watched[g] == 0 {
+		g.entry.unlink()
 		delete(c.games, g.key)
 	}
 }
 
-func (l *cacheLinks) unlink() {
-	if l.next != nil {
-		l.prev.next, l.next.prev = l.next, l.prev
-		l.prev, l.next = nil, nil
+func (e *cacheEntry) unlink() {
+	if e.next != nil {
+		e.prev.entry.next, e.next.entry.prev = e.next, e.prev
+		e.prev, e.next = nil, nil
 	}
 }
 

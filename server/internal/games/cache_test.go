@@ -1,13 +1,12 @@
 package games
 
 import (
-	"context"
 	"runtime"
+	"strconv"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -66,36 +65,25 @@ type discardingStore struct{ store.Store }
 
 func (discardingStore) Append(entries []store.Entry) []error { return make([]error, len(entries)) }
 
-func TestALoadIsSharedAndOutlivesItsFirstCaller(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		const pages = 5
-		s := newTestStore(t)
-		writer := newHost(t, s, roomyCache)
-		long, small := writer.create(square(200, engine.Rules{})), writer.create(square(9, engine.Rules{}))
-		for range 3*pages - 1 {
-			writer.play(long, toggles(store.PageBytes/8)) // three to a page
-		}
-		s.beforeRead = func(key store.Key, _ int) {
-			if key == long.key() {
-				time.Sleep(time.Second)
-			}
-		}
+func TestTheCacheCountsALongHistory(t *testing.T) {
+	const requests, mostBytesEach = 100_000, 80
+	h := newHost(t, discardingStore{newTestStore(t)}, roomyCache)
+	id := h.create(square(300, engine.Rules{}))
+	before := liveHeap()
+	for i := range requests {
+		h.play(id, &gamelog.Request{Moves: toggles(2).Moves[i%2:][:1], ID: strconv.Itoa(i), Player: "player " + strconv.Itoa(i%3)})
+	}
+	held := liveHeap() - before
+	if _, counted := h.Cached(); held > counted*5/4 || counted > requests*mostBytesEach {
+		t.Errorf("%d requests hold %d bytes, and the cache counts %d", requests, held, counted)
+	}
+}
 
-		h := newHost(t, s, roomyCache)
-		for range 2 {
-			hasty, cancel := context.WithTimeout(t.Context(), 1500*time.Millisecond)
-			_, err := h.Get(hasty, long)
-			cancel()
-			wantError(t, err, context.DeadlineExceeded)
-		}
-		began := time.Now()
-		h.get(small)
-		want(t, "the wait for another game", time.Since(began), 0)
-
-		time.Sleep(time.Minute)
-		began = time.Now()
-		want(t, "the long game", h.get(long), writer.get(long))
-		want(t, "the wait for it", time.Since(began), 0)
-		want(t, "reads: one to tell that it is long, its pages, and the small game's", s.reads.Load(), 1+pages+1)
-	})
+func TestAGameLargerThanTheCacheIsNotLoadedForEachCall(t *testing.T) {
+	s := newTestStore(t)
+	h := newHost(t, s, 1)
+	id := h.create(square(300, engine.Rules{}))
+	h.play(id, toggles(2))
+	h.get(id)
+	want(t, "reads of the store", s.reads.Load(), 0)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -23,7 +24,7 @@ func TestWhoeverLooksFirstFindsTheSameTimeOut(t *testing.T) {
 			first, second := newReplicas(t)
 			id := first.create(square(20, oneMinute))
 			time.Sleep(10 * time.Minute) // the clock has not started
-			reveal := &Request{ID: "reveal", Moves: one(engine.Reveal, 9, 9).Moves}
+			reveal := &gamelog.Request{ID: "reveal", Moves: one(engine.Reveal, 9, 9).Moves}
 			reply, deadline := first.play(id, reveal), time.Now().Add(time.Minute)
 			time.Sleep(10 * time.Minute)
 
@@ -62,7 +63,8 @@ func TestAWatcherHearsOfTheTimeOutAtTheDeadline(t *testing.T) {
 		h.play(id, one(engine.Reveal, 9, 9))
 		began := time.Now()
 		h.read(cursor, 2)
-		h.create(square(9, engine.Rules{})) // which unloads the watched game
+		h.create(square(9, engine.Rules{}))
+		want(t, "the watched game is loaded", cursor.game.current().log != nil, false)
 
 		batch, err := cursor.Next(t.Context(), time.Minute)
 		must(t, err)
@@ -70,39 +72,25 @@ func TestAWatcherHearsOfTheTimeOutAtTheDeadline(t *testing.T) {
 	})
 }
 
-func TestTheClockOfAGameWithOpenCells(t *testing.T) {
-	for atFirstMove, wait := range map[bool]time.Duration{false: 0, true: time.Second} {
+func TestAGameOutlivesItsRetentionWhileItsClockRuns(t *testing.T) {
+	const limit, retention = 10 * time.Minute, time.Minute
+	for _, looked := range []bool{false, true} {
 		synctest.Test(t, func(t *testing.T) {
-			h := newHost(t, newTestStore(t), roomyCache)
-			request := square(20, engine.Rules{StartClockAtFirstMove: atFirstMove})
-			request.Header.Start = &engine.Cell{Row: 9, Col: 9}
-			request.Deal = func() (store.Board, error) {
-				game, err := engine.Deal(request.Header.Spec, *request.Header.Start)
-				return store.PackBoard(game.Layout()), err
+			writer, reader := newReplicas(t)
+			request := square(20, engine.Rules{TimeLimit: limit})
+			request.Header.Retention = retention
+			id := writer.create(request)
+			writer.play(id, one(engine.Reveal, 9, 9))
+			time.Sleep(limit - time.Second)
+			want(t, "the state before the deadline", reader.get(id).Progress.State, engine.Playing)
+			time.Sleep(retention)
+			if looked {
+				want(t, "the state after it", reader.get(id).Progress.State, engine.Lost)
 			}
-			id := h.create(request)
-			want(t, "the clock waits", h.get(id).Progress.Started.IsZero(), atFirstMove)
 			time.Sleep(time.Second)
-			h.play(id, toggles(1))
-			view := h.get(id)
-			want(t, "its start after the creation", view.Progress.Started.Sub(view.Created), wait)
-			want(t, "the protected cell", view.Start, request.Header.Start)
+			wantError(t, errOf(reader.Get(t.Context(), id)), ErrNotFound)
 		})
 	}
-}
-
-func TestATimeOutDoesNotPutExpiryOff(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		h := newHost(t, newTestStore(t), roomyCache)
-		request := square(20, oneMinute)
-		request.Header.Retention = 2 * time.Minute
-		id := h.create(request)
-		h.play(id, one(engine.Reveal, 9, 9))
-		time.Sleep(2*time.Minute - time.Second)
-		want(t, "the state", h.get(id).Progress.State, engine.Lost)
-		time.Sleep(time.Second)
-		wantError(t, errOf(h.Get(t.Context(), id)), store.ErrNotFound)
-	})
 }
 
 // A fullStore refuses moves, as the embedded store does on a full disk.

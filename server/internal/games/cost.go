@@ -1,39 +1,39 @@
 package games
 
 import (
+	"context"
+
 	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
-// BoardBytes estimates the memory of one [engine.Game].
-func BoardBytes(spec engine.Spec) int { return 48*boardWords(spec) + 256 }
+// A Scheduler decides when the costly work of the call in ctx may run.
+type Scheduler interface {
+	// Do runs work once there is memory and a core for it, and cheap work at once.
+	Do(ctx context.Context, cost Cost, work func() error) error
+}
 
-// boardWords counts the groups of 64 cells in which the engine keeps a board.
-func boardWords(spec engine.Spec) int { return (spec.Rows + 2) * (spec.Cols/64 + 1) }
+// Cost is the memory that some work takes.
+type Cost struct {
+	// Temporary is needed only while the work runs.
+	Temporary int
+	// Kept stays with the call.
+	Kept int
+}
 
-// TextBytes estimates the memory of a rectangle of cells, as strings or in a message.
-func TextBytes(rows, cols int) int { return rows * (cols + 20) }
-
-// replayBytes is what a replay takes: its own board, and one more to work out the 3BV.
-func replayBytes(spec engine.Spec) int { return 2 * BoardBytes(spec) }
-
-// buildBytes is what it takes to deal a board and pack it, or to unpack one.
-func buildBytes(spec engine.Spec) int { return 2*BoardBytes(spec) + 3*TextBytes(spec.Rows, spec.Cols) }
-
-// isLarge reports whether a board is too large to build without a turn.
-func isLarge(spec engine.Spec) bool { return buildBytes(spec) > admission.SmallBytes }
+// smallBytes is the most that a call renders or holds without asking the scheduler.
+const smallBytes = 16 << 10
 
 // renderCost is the cost of a reply with a rectangle of cells, at any version. The call
 // keeps the text, and then its encoded copy as well.
-func renderCost(spec engine.Spec, rows, cols int) admission.Cost {
-	return admission.Cost{Temporary: replayBytes(spec), Kept: 2 * TextBytes(rows, cols)}
+func renderCost(spec engine.Spec, rows, cols int) Cost {
+	return Cost{Temporary: gamelog.ReplayBytes(spec), Kept: 2 * gamelog.TextBytes(rows, cols)}
 }
 
-// arrivalCost is the cost of bringing a game into memory. The call keeps room for the
+// loadCost is the cost of bringing a board into memory. The call keeps memory for the
 // game, which the cache cannot evict while the call uses it, and for a reply about it.
-func arrivalCost(spec engine.Spec, temporary int) admission.Cost {
-	return admission.Cost{
-		Temporary: buildBytes(spec) + temporary,
-		Kept:      BoardBytes(spec) + 2*TextBytes(spec.Rows, spec.Cols),
-	}
+func loadCost(spec engine.Spec) Cost {
+	cost := renderCost(spec, spec.Rows, spec.Cols)
+	cost.Kept += gamelog.BoardBytes(spec)
+	return cost
 }

@@ -2,35 +2,32 @@ package games
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
 // NewGame is a request for a game.
 type NewGame struct {
 	// Header lacks its time. If it has no retention, it gets the server's.
-	Header store.Header
+	Header gamelog.Header
 	// Secret gives the game its IDs, if it is set, which makes a retry safe.
 	Secret string
-	// Deal, if it is set, returns the header's board. It runs in a turn, where it may use
-	// DealBytes besides the board's own memory, and not at all for a retry.
-	Deal      func() (store.Board, error)
-	DealBytes int
+	// Complete, if it is set, adds to the header what is costly to find, such as a dealt
+	// board. It is not called for a retry.
+	Complete func(*gamelog.Header) error
 }
 
 // Created is the answer to a [NewGame].
 type Created struct {
 	Owner ID
 	// Game is at version 0.
-	Game View
+	Game gamelog.View
 	// Existed tells that an earlier request with the same secret made the game.
 	Existed bool
 }
@@ -47,19 +44,19 @@ func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) 
 			Problem: fmt.Sprintf("%v is more than this server's --retention of %v", header.Retention, limit),
 		}
 	}
-	owner := newOwnerID(request.Secret)
+	owner := OwnerID(request.Secret)
 	g := m.cache.pin(owner.key())
 	defer m.cache.unpin(g)
 
 	if request.Secret != "" {
-		header.Fingerprint = fingerprint(*header)
+		header.Fingerprint = store.Fingerprint(*header)
 		header.Nonce = rand.Uint64()
 		existing, err := m.findExisting(ctx, g, owner, header.Fingerprint)
-		if !errors.Is(err, store.ErrNotFound) {
+		if !errors.Is(err, ErrNotFound) {
 			return existing, err
 		}
 	}
-	made, err := m.makeGame(ctx, g.key, &request)
+	made, err := m.makeGame(ctx, g.key, request)
 	if err != nil {
 		return Created{}, err
 	}
@@ -73,64 +70,54 @@ func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) 
 		}
 		// The key is taken: by a racing request, or by a game that is not yet swept.
 		existing, err := m.findExisting(ctx, g, owner, header.Fingerprint)
-		if !errors.Is(err, store.ErrNotFound) {
+		if !errors.Is(err, ErrNotFound) {
 			return existing, err
 		}
 		if err := m.config.Store.DeleteExpired(ctx, g.key, time.Now()); err != nil {
 			return Created{}, err
 		}
 	}
-	return Created{}, fmt.Errorf("%w: the key of game %s is taken, but holds no game", store.ErrUnavailable, WatchID(g.key))
-}
-
-// fingerprint hashes a header as the caller asked for it. Stored games depend on it.
-func fingerprint(asked store.Header) uint64 {
-	asked.Created = time.UnixMicro(0)
-	if asked.SecretSeed {
-		asked.Spec.Seed = ""
-	}
-	sum := sha256.Sum256(asked.Encode())
-	return binary.BigEndian.Uint64(sum[:])
+	return Created{}, fmt.Errorf("%w: the key of game %s is taken, but holds no game", ErrUnavailable, WatchID(g.key))
 }
 
 func (m *Manager) findExisting(ctx context.Context, g *game, owner ID, fingerprint uint64) (Created, error) {
-	h, err := m.latestHistory(ctx, g)
+	log, err := m.read(ctx, g)
 	if err != nil {
 		return Created{}, err
 	}
-	if h.header.Fingerprint != fingerprint {
+	if log.Header().Fingerprint != fingerprint {
 		return Created{}, ErrSecretReused
 	}
-	view, err := g.viewAt(ctx, h, 0)
+	view, err := m.view(ctx, g, log, 0)
 	return Created{Owner: owner, Game: view, Existed: true}, err
 }
 
 // An unstoredGame is a new game, ready to be stored and shown.
 type unstoredGame struct {
+	entry store.Entry
 	state state
-	data  []byte
-	view  View
+	view  gamelog.View
 }
 
-func (m *Manager) makeGame(ctx context.Context, key store.Key, request *NewGame) (made unstoredGame, err error) {
+func (m *Manager) makeGame(ctx context.Context, key store.Key, request NewGame) (made unstoredGame, err error) {
 	header := request.Header
 	if header.Retention == 0 {
 		header.Retention = m.config.Retention
 	}
-	err = admission.Do(ctx, arrivalCost(header.Spec, request.DealBytes), func() (err error) {
-		if request.Deal != nil {
-			header.Board, err = request.Deal()
-			if err != nil {
-				return err
-			}
+	if request.Complete != nil {
+		if err := request.Complete(&header); err != nil {
+			return made, err
 		}
+	}
+	err = m.config.Scheduler.Do(ctx, loadCost(header.Spec), func() error {
 		header.Created = now() // only now, since a clock may start with it
-		made.data = header.Encode()
-		made.state, err = newState(key, &header, made.data)
+		log, position, err := gamelog.New(WatchID(key), header)
 		if err != nil {
 			return err
 		}
-		made.view = made.state.current.view()
+		made.entry = store.Entry{Key: key, Data: store.EncodeHeader(&header), Expires: log.Status().Expires}
+		made.state = state{log: &log, position: position, end: made.entry.End()}
+		made.view = position.View()
 		return nil
 	})
 	return made, err
@@ -138,16 +125,16 @@ func (m *Manager) makeGame(ctx context.Context, key store.Key, request *NewGame)
 
 // storeGame fails with [store.ErrConflict] if the store has a game with g's key.
 func (m *Manager) storeGame(ctx context.Context, g *game, made *unstoredGame) error {
-	return g.withLock(ctx, admission.Cost{}, func() error {
-		if g.loading != nil {
-			return errLoading
-		}
-		began := time.Now()
-		err := m.batcher.Append(store.Entry{Key: g.key, Data: made.data, Expires: made.state.current.expires()})
-		if err != nil {
-			g.distrust()
-			return err
-		}
-		return m.install(g, &draft{state: made.state}, began)
-	})
+	if err := g.writer.acquire(ctx); err != nil {
+		return err
+	}
+	defer g.writer.release()
+	made.state.readAt = time.Now()
+	if err := m.batcher.Append(made.entry); err != nil {
+		g.markStale()
+		return err
+	}
+	g.forget(ErrNotFound) // any earlier game with this ID is gone
+	g.publish(made.state, nil)
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -20,9 +21,9 @@ func withSecret(request NewGame) NewGame {
 
 // Stored games are found by these, so they never change.
 func TestASecretGivesTheSameIDsInEveryRelease(t *testing.T) {
-	owner := newOwnerID(testSecret)
+	owner := OwnerID(testSecret)
 	want(t, "the IDs", owner.Text()+" "+owner.As(Watcher).Text(), "ohgmgazwkmpcn2exgf7b2im6ab4 wqmoyeqwqqsokxdli3jmbvueffm")
-	want(t, "the fingerprint", fingerprint(square(9, manyLives).Header), 17431662721134786920)
+	want(t, "the fingerprint", store.Fingerprint(square(9, manyLives).Header), 17431662721134786920)
 }
 
 func TestRacingRequestsMakeOneGame(t *testing.T) {
@@ -31,7 +32,7 @@ func TestRacingRequestsMakeOneGame(t *testing.T) {
 		var (
 			callers sync.WaitGroup
 			made    atomic.Int32
-			views   [4]View
+			views   [4]gamelog.View
 		)
 		for i, h := range []host{first, second, first, second} {
 			callers.Go(func() {
@@ -48,16 +49,16 @@ func TestRacingRequestsMakeOneGame(t *testing.T) {
 		}
 		callers.Wait()
 		want(t, "the games made", made.Load(), 1)
-		want(t, "the answers", views, [4]View{views[0], views[0], views[0], views[0]})
+		want(t, "the answers", views, [4]gamelog.View{views[0], views[0], views[0], views[0]})
 	}
 }
 
 func TestARetryIsNotDealtAgain(t *testing.T) {
 	h := newHost(t, newTestStore(t), roomyCache)
 	request, deals := withSecret(square(9, engine.Rules{})), 0
-	request.Deal = func() (store.Board, error) {
+	request.Complete = func(*gamelog.Header) error {
 		deals++
-		return store.Board{}, nil
+		return nil
 	}
 	h.create(request)
 	h.create(request)
@@ -66,17 +67,17 @@ func TestARetryIsNotDealtAgain(t *testing.T) {
 
 // The clock stands still here, so the two games differ in nothing but what is meant to
 // tell them apart: their logs are equally long, and end in the same move at the same time.
-func TestNoReplicaTakesAReturnedKeysGameForTheOld(t *testing.T) {
+func TestNoReplicaTakesAReusedIDsGameForTheOld(t *testing.T) {
 	for name, check := range map[string]func(stale host, id ID){
 		"a read": func(stale host, id ID) {
 			want(stale.t, "the board", stale.get(id).Board[0], "E?EEF")
 		},
 		"an append": func(stale host, id ID) {
-			patch := stale.play(id, &Request{Moves: append(one(engine.Flag, 0, 3).Moves, one(engine.Unmark, 0, 1).Moves...)}).Update.Patch
+			patch := stale.play(id, &gamelog.Request{Moves: append(one(engine.Flag, 0, 3).Moves, one(engine.Unmark, 0, 1).Moves...)}).Update.Patch
 			want(stale.t, "the patch", patch, []string{"EEF"})
 		},
 		"a retry": func(stale host, id ID) {
-			want(stale.t, "its base version", stale.play(id, &Request{ID: "old", Moves: toggles(1).Moves}).Update.BaseVersion, 2)
+			want(stale.t, "its base version", stale.play(id, &gamelog.Request{ID: "old", Moves: toggles(1).Moves}).Update.BaseVersion, 2)
 		},
 		"nothing": func(host, ID) {},
 	} {
@@ -85,7 +86,7 @@ func TestNoReplicaTakesAReturnedKeysGameForTheOld(t *testing.T) {
 				stale, other := newReplicas(t)
 				request := withSecret(square(5, engine.Rules{}))
 				id := stale.create(request)
-				stale.play(id, &Request{ID: "old", Moves: toggles(1).Moves})
+				stale.play(id, &gamelog.Request{ID: "old", Moves: toggles(1).Moves})
 				stale.play(id, one(engine.Flag, 0, 4))
 				cursor := stale.watch(id, 2)
 				stale.next(cursor)

@@ -4,19 +4,26 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// Besides these, a [Manager] returns the errors of package store,
-// [engine.ErrGameOver], an [*engine.FieldError], and the error of a context that ended.
+// Besides these, a [Manager] returns the errors of packages gamelog and engine, of its
+// [Scheduler], and of a context that ended.
 var (
-	ErrVersionMismatch = errors.New("the game is at another version")
-	ErrFutureVersion   = errors.New("the game has not reached that version")
-	ErrGameNotOver     = errors.New("the game has not ended")
-	ErrRequestIDReused = errors.New("request_id: it was used for other moves or another player; give each request its own")
-	ErrSecretReused    = errors.New("owner_secret: a different request made a game with it; delete that game or use another secret")
-	ErrTooManyMarks    = errors.New("the game takes no more flags or question marks")
+	ErrFutureVersion = errors.New("the game has not reached that version")
+	ErrGameNotOver   = errors.New("the game has not ended")
+	ErrSecretReused  = errors.New("owner_secret: a different request made a game with it; delete that game or use another secret")
+
+	// These are the errors of the store that reach callers.
+
+	ErrNotFound    = store.ErrNotFound
+	ErrUnavailable = store.ErrUnavailable
+	ErrCorrupt     = store.ErrCorrupt
+	ErrNewerFormat = store.ErrNewerFormat
 )
+
+// FullError means that the store takes no new games.
+type FullError = store.FullError
 
 // NotAllowedError means that a call needs a stronger ID.
 type NotAllowedError struct {
@@ -26,11 +33,3 @@ type NotAllowedError struct {
 func (e *NotAllowedError) Error() string {
 	return fmt.Sprintf("this call needs the game's %v, not its %v", e.Needs, e.Has)
 }
-
-// MoveError means that one move of a request does not fit the board.
-type MoveError struct {
-	Index int
-	Cause *engine.FieldError
-}
-
-func (e *MoveError) Error() string { return fmt.Sprintf("moves[%d].%v", e.Index, e.Cause) }

@@ -1,33 +1,8 @@
 package games
 
-const (
-	// feedBytes is how much a game keeps for watchers that lag: the small updates of the
-	// longest request, and a large message or two.
-	feedBytes = 4 << 20
-	// smallBatchBytes is the most that a watcher holds without a turn.
-	smallBatchBytes = 16 << 10
-	// messageBytes is about what an update takes besides its patch and its player.
-	messageBytes = 96
-)
-
-// Batch is a snapshot, or the updates of consecutive versions. Watchers share it, so it
-// must not be changed.
-type Batch struct {
-	// Messages come from the [Encoder].
-	Messages [][]byte
-	// Version is that of the last message, and Final tells that the game is over at it.
-	Version int
-	Final   bool
-	bytes   int
-}
-
-// add appends the message that leads to p.
-func (b *Batch) add(message []byte, p *position) {
-	const overhead = 48
-	b.Messages = append(b.Messages, message)
-	b.Version, b.Final = p.version, p.over()
-	b.bytes += len(message) + overhead
-}
+// feedBytes is how much a game keeps for watchers that lag: the small updates of the
+// longest request, and a large message or two.
+const feedBytes = 4 << 20
 
 // A batchKey names the snapshot at a version, or the updates that follow it.
 type batchKey struct {
@@ -73,6 +48,14 @@ func batchBytes(batch *Batch) int { return batch.bytes + 128 }
 
 func (f *feed) clear() { f.batches, f.order, f.bytes = nil, nil, 0 }
 
+// announce wakes the watchers for the updates after a version, which may be nil.
+func (f *feed) announce(version int, updates *Batch) {
+	if updates != nil {
+		f.add(batchKey{version: version}, updates)
+	}
+	f.wakeAll()
+}
+
 func (f *feed) wakeAll() {
 	if f.wake != nil {
 		close(f.wake)
@@ -110,7 +93,7 @@ func (f *feed) clearIfUnneeded() {
 // last updates first; more is not kept, since the cache no longer counts it.
 func (f *feed) end(cause error) {
 	f.ended = cause
-	if f.bytes > smallBatchBytes {
+	if f.bytes > smallBytes {
 		f.clear()
 	}
 	f.wakeAll()

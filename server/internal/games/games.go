@@ -1,21 +1,22 @@
-// Package games keeps live games: their locks, cache, history, retries, watchers and
-// clocks. It knows nothing of gRPC.
+// Package games keeps live games: it is the concurrent shell around package gamelog,
+// with the locks, the cache, loads, commits and watchers. It knows nothing of gRPC.
 //
-// A game is its log in the store, and all else is the replay of that log. Nobody
-// sees a move before its record is durable.
+// A game is its log in the store, and all else is the replay of that log. Nobody sees a
+// move before its record is durable.
 //
-// Work in proportion to a large board or a long game goes through [admission.Do], and
-// so may wait for a turn. A small move on a cached game never does.
+// Work in proportion to a large board or a long request goes through the [Scheduler].
+// Such work never waits for a game's write lock or for the store.
 package games
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
 
-	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -24,11 +25,12 @@ type Config struct {
 	Store store.Store
 	// Retention is the longest that a new game lives after its last move; 0 is for good.
 	Retention time.Duration
-	// CacheSize bounds the bytes of games in memory, with their checkpoints and the
-	// messages that their watchers share. Only games that a call is using, and one
-	// that is watched, may exceed it.
+	// CacheSize bounds the bytes of games in memory, with their histories and the
+	// messages that their watchers share. Only games that a call is using, and the one
+	// that was used last, may exceed it.
 	CacheSize int
 	Encoder   Encoder
+	Scheduler Scheduler
 	// OnCommit is told of each batch of writes.
 	OnCommit func(entries int, took time.Duration)
 	Log      *slog.Logger
@@ -40,28 +42,25 @@ type Manager struct {
 	shared  store.Shared // nil if no other process writes to the store
 	batcher *store.Batcher
 	cache   *cache
+	// overflow is held by the one load that may go on while the cache is over its size.
+	overflow lock
 
-	// longLoads has an item for each load of several pages that is under way.
-	longLoads chan struct{}
-	// backgroundTurn is held by a load while it works without a caller's turn.
-	backgroundTurn sync.Mutex
-
-	background context.Context
-	stop       context.CancelFunc
-	running    sync.WaitGroup
+	stop    context.CancelFunc
+	running sync.WaitGroup
 }
 
 // NewManager starts a manager.
 func NewManager(config Config) *Manager {
+	ctx, stop := context.WithCancel(context.Background())
 	m := &Manager{
-		config:    config,
-		batcher:   store.NewBatcher(config.Store, config.OnCommit),
-		cache:     newCache(config.CacheSize),
-		longLoads: make(chan struct{}, maxLongLoads),
+		config:   config,
+		batcher:  store.NewBatcher(config.Store, config.OnCommit),
+		cache:    newCache(config.CacheSize),
+		overflow: newLock(),
+		stop:     stop,
 	}
 	m.shared, _ = config.Store.(store.Shared)
-	m.background, m.stop = context.WithCancel(context.Background())
-	m.startUpkeep()
+	m.startUpkeep(ctx)
 	return m
 }
 
@@ -76,44 +75,69 @@ func (m *Manager) Close() {
 func (m *Manager) Cached() (games, bytes int) { return m.cache.usage() }
 
 // Get returns a game as it stands.
-func (m *Manager) Get(ctx context.Context, id ID) (View, error) {
+func (m *Manager) Get(ctx context.Context, id ID) (gamelog.View, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
-	h, err := m.latestHistory(ctx, g)
+	log, err := m.read(ctx, g)
 	if err != nil {
-		return View{}, err
+		return gamelog.View{}, err
 	}
-	return g.viewAt(ctx, h, h.version())
+	return m.view(ctx, g, log, log.Status().Version)
+}
+
+// view renders the whole game at a version of log.
+func (m *Manager) view(ctx context.Context, g *game, log *gamelog.Log, version int) (view gamelog.View, err error) {
+	spec := log.Header().Spec
+	err = m.config.Scheduler.Do(ctx, renderCost(spec, spec.Rows, spec.Cols), func() error {
+		view = g.positionAt(log, version).View()
+		return nil
+	})
+	return view, err
+}
+
+// WithFinished calls use with the log of a game that has ended, or fails with
+// [ErrGameNotOver]. It holds no lock meanwhile, but the cache goes on counting the log.
+func (m *Manager) WithFinished(ctx context.Context, id ID, use func(*gamelog.Log) error) error {
+	g := m.cache.pin(id.key())
+	defer m.cache.unpin(g)
+	log, err := m.read(ctx, g)
+	if err != nil {
+		return err
+	}
+	if status := log.Status(); !status.Over {
+		return fmt.Errorf("%w: it is at version %d; finish it or resign first", ErrGameNotOver, status.Version)
+	}
+	return use(log)
 }
 
 // Delete removes a game, even a damaged one. It appends no time-out that is due, because
-// a full disk refuses appends, and deleting is how to make room.
+// a full disk refuses appends, and deleting is how to free space.
 func (m *Manager) Delete(ctx context.Context, id ID) error {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
 	arrived := time.Now()
-	err := g.withLock(ctx, admission.Cost{}, func() error { return m.refresh(ctx, g, arrived) })
+	if err := g.writer.acquire(ctx); err != nil {
+		return err
+	}
+	defer g.writer.release()
+
+	_, err := m.refresh(ctx, g, arrived)
 	if err != nil && !errors.Is(err, store.ErrCorrupt) {
 		return err
 	}
 	if id.Role < Owner {
 		return &NotAllowedError{Has: id.Role, Needs: Owner}
 	}
-	return g.withLock(ctx, admission.Cost{}, func() error {
-		if g.loading != nil {
-			return errLoading
-		}
-		if err := m.config.Store.Delete(ctx, g.key); err != nil {
-			g.distrust()
-			return err
-		}
-		g.forget(store.ErrNotFound)
-		return nil
-	})
+	if err := m.config.Store.Delete(ctx, g.key); err != nil {
+		g.markStale()
+		return err
+	}
+	g.forget(ErrNotFound)
+	return nil
 }
 
 // now returns the time as the store keeps it, so that a replay gives the same.
 func now() time.Time { return time.UnixMicro(time.Now().UnixMicro()) }
 
-// passed reports whether a time has come. The zero time never does.
-func passed(t time.Time) bool { return !t.IsZero() && !time.Now().Before(t) }
+// reached reports whether t has come by the time at. The zero time never does.
+func reached(t, at time.Time) bool { return !t.IsZero() && !at.Before(t) }

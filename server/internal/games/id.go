@@ -34,8 +34,8 @@ const idLength = 1 + 26
 
 var idEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
 
-// newOwnerID returns the ID that an owner_secret gives, or a random one if there is none.
-func newOwnerID(ownerSecret string) ID {
+// OwnerID returns the ID that an owner_secret gives, or a random one if there is none.
+func OwnerID(ownerSecret string) ID {
 	id := ID{Role: Owner}
 	if ownerSecret == "" {
 		_, _ = rand.Read(id.secret[:]) // it never fails
@@ -47,7 +47,7 @@ func newOwnerID(ownerSecret string) ID {
 }
 
 // ParseID reads what [ID.Text] returned. Any other text names no game, and gives
-// [store.ErrNotFound].
+// [ErrNotFound].
 func ParseID(text string) (ID, error) {
 	if len(text) == idLength {
 		for role := Watcher; role <= Owner; role++ {
@@ -62,7 +62,7 @@ func ParseID(text string) (ID, error) {
 			}
 		}
 	}
-	return ID{}, store.ErrNotFound
+	return ID{}, ErrNotFound
 }
 
 // Text returns the ID as callers hold it. It is not called String, so that a

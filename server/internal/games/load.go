@@ -3,105 +3,176 @@ package games
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
-	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-const (
-	// maxLongLoads bounds the half-loaded games, which the cache does not count yet.
-	maxLongLoads = 4
-	// pageBytes is about what a full page of the store takes in memory.
-	pageBytes = 2*store.PageBytes + 128*store.PageEntries
-)
-
-// A load brings a large or long game into memory, one page in each turn. All who need the
-// game wait for the same load, and it goes on if they give up.
-type load struct {
-	done chan struct{}
-	err  error // set when done is closed
-}
-
-// wait returns nil when the caller should look at the game again.
-func (l *load) wait(ctx context.Context) error {
-	select {
-	case <-l.done:
-		return l.err
-	case <-ctx.Done():
-		return ctx.Err()
+// load brings s up to the end of the stored log. Each page is published as it is read,
+// so the cache counts it, and the next caller goes on from where one gave up. The caller
+// holds g.writer.
+//
+// Loads evict other games as they grow. Once only pinned games are left, one load at a
+// time may go on, so together they exceed the cache by at most one game.
+func (m *Manager) load(ctx context.Context, g *game, s state) (state, error) {
+	l := loader{Manager: m, game: g, state: s, resumed: s.log != nil}
+	overflowing := false
+	for {
+		if err := l.loadPage(ctx); err != nil {
+			return state{}, err
+		}
+		if l.done {
+			return l.state, nil
+		}
+		if !m.cache.evict(g) && !overflowing {
+			if err := m.overflow.acquire(ctx); err != nil {
+				return state{}, err
+			}
+			defer m.overflow.release()
+			overflowing = true
+		}
 	}
 }
 
-// startLoad takes over g's state, if it has one, and reads on from there. The load uses
-// the turns of the call in caller for as long as that lasts. The caller holds g's lock.
-func (m *Manager) startLoad(caller context.Context, g *game, spec engine.Spec, long bool) {
-	l := &load{done: make(chan struct{})}
-	d := &draft{state: g.state}
-	g.unload()
-	g.loading = l
-	m.cache.pin(g.key)
-	m.running.Go(func() {
-		defer close(l.done)
-		defer m.cache.unpin(g)
-		if long {
-			m.longLoads <- struct{}{}
-			defer func() { <-m.longLoads }()
-		}
-		readAt, err := m.readPages(caller, g.key, d, arrivalCost(spec, pageBytes))
+type loader struct {
+	*Manager
+	game  *game
+	state state
 
-		g.locked <- struct{}{}
-		defer g.unlock()
-		g.loading = nil
-		switch {
-		case err == nil:
-			l.err = m.install(g, d, readAt)
-		case errors.Is(err, store.ErrNotFound), errors.Is(err, store.ErrConflict):
-			// The game was removed meanwhile. Its key may have returned since, so each
-			// waiter must ask the store.
-		default:
-			l.err = g.storeFailed(err)
-		}
-	})
+	resumed  bool // it began from a state, so any new entry is another writer's
+	reserved bool // the call keeps memory for the game and a page
+	done     bool
 }
 
-// readPages advances d to the end of its log, and returns when the last read began.
-func (m *Manager) readPages(caller context.Context, key store.Key, d *draft, cost admission.Cost) (readAt time.Time, err error) {
-	more := true
-	addPage := func() error {
-		page, err := m.readPage(m.background, key, &d.history)
+// loadPage takes one step towards the end of the log.
+func (l *loader) loadPage(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	readAt := time.Now()
+	page, continues, err := l.readPage(ctx)
+	if err != nil {
+		return err
+	}
+	if !continues {
+		// Loading from the start will tell why.
+		l.state, l.resumed = state{}, false
+		l.game.unload()
+		return nil
+	}
+	cost, size, err := l.pageCost(page)
+	if err != nil {
+		return err
+	}
+	if size > smallBytes && !l.reserved {
+		// A large page is dropped and read again, so that no call holds one while it waits for memory.
+		l.reserved = true
+		return l.config.Scheduler.Do(ctx, cost, func() error { return nil })
+	}
+	return l.config.Scheduler.Do(ctx, cost, func() error { return l.apply(page, readAt) })
+}
+
+// readPage reads the header or the state's last entry, and those after it. It reports
+// whether the stored log still holds what the state does.
+func (l *loader) readPage(ctx context.Context) (page []store.Entry, continues bool, err error) {
+	known := l.state.end
+	page, err = l.config.Store.Read(ctx, l.game.key, max(0, known.Length-1))
+	switch {
+	case errors.Is(err, store.ErrConflict):
+		return nil, false, nil
+	case err != nil:
+		return nil, false, err
+	case known.Length > 0:
+		return page, len(page) > 0 && page[0].End() == known, nil
+	case len(page) == 0:
+		return nil, false, ErrNotFound
+	}
+	return page, true, nil
+}
+
+// pageCost returns the cost of applying a page, and the size of its new entries.
+func (l *loader) pageCost(page []store.Entry) (cost Cost, size int, err error) {
+	const (
+		entryOverhead       = 96
+		decodedBytesPerByte = 12 // a move of three bytes takes 32 once it is decoded and played
+	)
+	if l.state.log == nil {
+		header, err := store.DecodeHeader(page[0].Data)
+		if err != nil {
+			return Cost{}, 0, err
+		}
+		cost, size = loadCost(header.Spec), len(page[0].Data)
+	}
+	for _, entry := range page[1:] {
+		size += len(entry.Data) + entryOverhead
+		cost.Temporary = max(cost.Temporary, decodedBytesPerByte*len(entry.Data))
+	}
+	cost.Kept += size
+	return cost, size, nil
+}
+
+// apply adds a page to the state, and publishes that.
+func (l *loader) apply(page []store.Entry, readAt time.Time) error {
+	g, s := l.game, l.state
+	events := g.newEventBuffer(s)
+	g.withdrawPosition()
+	var log gamelog.Log
+	if s.log != nil {
+		log = *s.log
+	} else {
+		header, err := store.DecodeHeader(page[0].Data)
 		if err != nil {
 			return err
 		}
-		more, readAt = page.full, page.readAt
-		return d.addStored(page.entries)
-	}
-	for more {
-		if err := m.background.Err(); err != nil {
-			return time.Time{}, err
-		}
-		if err := m.inTurn(caller, cost, addPage); err != nil {
-			return time.Time{}, err
+		log, s.position, err = gamelog.New(WatchID(g.key), header)
+		if err != nil {
+			return corrupt(err)
 		}
 	}
-	return readAt, nil
-}
-
-// inTurn runs work in a turn of the call in caller. If there is no call, or it ends
-// before its turn comes, work runs in the one turn that all background work shares.
-func (m *Manager) inTurn(caller context.Context, cost admission.Cost, work func() error) error {
-	if caller != m.background && caller.Err() == nil {
-		began := false
-		err := admission.Do(caller, cost, func() error {
-			began = true
-			return work()
-		})
-		if began {
+	for _, entry := range page[1:] {
+		record, err := store.DecodeRecord(entry.Data)
+		if err != nil {
 			return err
 		}
+		draft, err := s.position.Replay(record, events)
+		if err != nil {
+			return corrupt(err)
+		}
+		log = log.Append(draft)
 	}
-	m.backgroundTurn.Lock()
-	defer m.backgroundTurn.Unlock()
-	return work()
+
+	l.done = !store.PageIsFull(page)
+	s.log, s.end, s.readAt = &log, page[len(page)-1].End(), time.Time{}
+	s.contended = s.contended || (l.resumed && len(page) > 1)
+	if l.done {
+		s.readAt = readAt
+	}
+	err := l.checkHistory(page, log.Header().Nonce)
+	g.publish(s, l.encodeBuffered(events))
+	l.state = s
+	return err
+}
+
+// corrupt blames the store for an error, which must not pass for one of the caller's input.
+func corrupt(err error) error { return fmt.Errorf("%w: %s", ErrCorrupt, err.Error()) }
+
+// checkHistory forgets what was known of the game, and ends its watchers, if the stored log
+// does not hold that. It fails if moves were lost, which its caller may have been shown.
+func (l *loader) checkHistory(page []store.Entry, nonce uint64) error {
+	g := l.game
+	known := g.furthest()
+	last := known.end.Length - 1 - page[0].Seq // where the page should hold the last known entry
+	switch {
+	case last < 0:
+	case known.nonce != nonce:
+		g.forget(ErrNotFound) // their game is gone, and its ID was reused
+	case last < len(page) && page[last].End() != known.end, last >= len(page) && l.done:
+		err := fmt.Errorf("%w: it has lost moves of game %s, which starts again from what is left", ErrUnavailable, WatchID(g.key))
+		l.config.Log.Error("the store went back in time", "error", err)
+		g.forget(err)
+		return err
+	}
+	return nil
 }

@@ -2,245 +2,135 @@ package games
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
-	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
-// Request is moves for one game, made in order with no other move between them.
-type Request struct {
-	Moves  []engine.Move
-	Player string
-	// ID makes a retry safe, if it is set.
-	ID              string
-	ExpectedVersion *int32
-	// IncludeGame asks for Reply.Game in place of the patch.
-	IncludeGame bool
-}
-
-// Reply is what a request did.
-type Reply struct {
-	Update Update
-	// Outcomes has one item for each move; [Skipped] for those after the game's end.
-	Outcomes []engine.Outcome
-	Game     *View
-}
-
-// Skipped is the outcome of a move that came after the end of the game.
-const Skipped engine.Outcome = 0
-
 // Play makes moves, and returns once they are durable. On an error other than
-// [store.ErrUnavailable] or that of ctx, none was made.
-func (m *Manager) Play(ctx context.Context, id ID, request *Request) (Reply, error) {
+// [ErrUnavailable], or that of ctx or the scheduler, none was made.
+func (m *Manager) Play(ctx context.Context, id ID, request *gamelog.Request) (gamelog.Reply, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
-	c := playCall{
-		manager:  m,
-		game:     g,
-		role:     id.Role,
-		request:  request,
-		identity: request.identity(),
-		arrived:  time.Now(),
+	played, err := m.playLatest(ctx, g, id.Role, request)
+	if err == nil && played.isRetry {
+		played, err = m.repeat(ctx, played, request)
 	}
-	play := func() error { return c.playLatest(ctx) }
+	if err != nil || played.rendered {
+		return played.reply, err
+	}
 
-	err := g.withLock(ctx, admission.Cost{}, play)
-	if errors.Is(err, errLargeDeal) {
-		c.hasTurn = true
-		err = g.withLock(ctx, admission.Cost{Temporary: buildBytes(c.history.header.Spec)}, play)
-	}
-	if err == nil && c.repeatedEntry > 0 {
-		err = c.repeat(ctx)
-	}
-	if err == nil && !c.rendered {
-		err = c.renderLarge(ctx)
-	}
-	if err != nil {
-		return Reply{}, err
-	}
-	return c.reply, nil
+	// A large reply waits only now that the lock is free, so it delays no other move.
+	var reply gamelog.Reply
+	log, result := played.log, played.result
+	err = m.config.Scheduler.Do(ctx, renderCost(log.Header().Spec, result.Area.Rows, result.Area.Cols), func() error {
+		reply = g.positionAt(log, result.Version).Reply(result)
+		return nil
+	})
+	return reply, err
 }
 
-// identity hashes a request. Stored games depend on how.
-func (r *Request) identity() store.Request {
-	if r.ID == "" {
-		return store.Request{}
-	}
-	content := binary.AppendUvarint(make([]byte, 0, 128), uint64(len(r.Player)))
-	content = append(content, r.Player...)
-	for _, move := range r.Moves {
-		content = append(content, byte(move.Action))
-		content = binary.AppendVarint(content, int64(move.Row))
-		content = binary.AppendVarint(content, int64(move.Col))
-	}
-	idSum, contentSum := sha256.Sum256([]byte(r.ID)), sha256.Sum256(content)
-	return store.Request{ID: [16]byte(idSum[:]), Content: [16]byte(contentSum[:])}
+// played is how far a request has come on its way to a reply.
+type played struct {
+	log *gamelog.Log
+	// appended tells that the store was asked to take a record, whatever came of that.
+	appended bool
+
+	// isRetry tells that the request was played before, at retryOf, and has no result yet.
+	isRetry bool
+	retryOf int
+
+	result   gamelog.Result
+	reply    gamelog.Reply
+	rendered bool // reply is set
 }
 
-// errLargeDeal means that a request must be played again, in a turn.
-var errLargeDeal = errors.New("the request may deal a large board")
-
-// A playCall is one call of Play.
-type playCall struct {
-	manager  *Manager
-	game     *game
-	role     Role
-	request  *Request
-	identity store.Request
-	arrived  time.Time
-	hasTurn  bool
-
-	// The rest is set by playOnce, for the steps that run without the game's lock.
-	history history
-	// repeatedEntry is that of the earlier request which this one is a retry of, or 0.
-	repeatedEntry int
-	result        result
-	reply         Reply
-	rendered      bool // reply is set
+// finish takes an attempt's result, and renders it at once if it is small.
+func (p *played) finish(attempt *gamelog.Attempt) {
+	p.result = attempt.Result()
+	if position := attempt.Position(); position.ReplyBytes(p.result) <= smallBytes {
+		p.reply, p.rendered = position.Reply(p.result), true
+	}
 }
 
-// playLatest plays on the game as the store has it. It first tries the cached game
-// without a read: if another replica has moved, the append fails, and an answer that
-// appended nothing is not believed.
-func (c *playCall) playLatest(ctx context.Context) error {
-	m, g := c.manager, c.game
-	trustCache := g.loaded() && !g.readAt.IsZero() && !g.writtenElsewhere && !passed(g.head.expires)
-	if trustCache {
-		endBefore := g.head.end
-		err := c.playOnce()
-		appended := g.head.end != endBefore
-		appendFailed := g.readAt.IsZero() // commit has called distrust
-		confirmed := appended || appendFailed || !m.mayBeStale(g, c.arrived)
+// playLatest plays on the game as the store has it. With a shared store it first tries
+// the cached game without a read, unless other replicas are known to move in it. An
+// append proves that the cache was right; any other answer needs a read to confirm it.
+func (m *Manager) playLatest(ctx context.Context, g *game, role Role, request *gamelog.Request) (played, error) {
+	arrived, hash := time.Now(), request.Hash()
+	if err := g.writer.acquire(ctx); err != nil {
+		return played{}, err
+	}
+	defer g.writer.release()
+
+	since := arrived
+	if m.shared != nil && !g.current().contended {
+		since = time.Time{}
+	}
+	for {
+		s, at, err := m.upToDate(ctx, g, since)
+		if err != nil {
+			return played{}, err
+		}
+		p, err := m.playOn(ctx, g, s, role, request, hash, at)
+		confirmed := p.appended || !since.IsZero() || m.isFresh(s, arrived)
 		if confirmed && !errors.Is(err, store.ErrConflict) {
-			return err
+			return p, err
 		}
+		since = arrived
 	}
-	return m.untilNoConflict(ctx, g, c.arrived, c.playOnce)
 }
 
-// playOnce makes the checks in the order that the rules give, and then the moves.
-func (c *playCall) playOnce() error {
-	g, request := c.game, c.request
-	c.history, c.repeatedEntry, c.rendered = g.state.history, 0, false
-	if c.role < Player {
-		return &NotAllowedError{Has: c.role, Needs: Player}
+// playOn makes the checks in the order that the rules give, and then the moves.
+func (m *Manager) playOn(
+	ctx context.Context, g *game, s state, role Role, request *gamelog.Request, hash gamelog.RequestHash, at time.Time,
+) (p played, err error) {
+	p.log = s.log
+	if role < Player {
+		return p, &NotAllowedError{Has: role, Needs: Player}
 	}
-	p := g.state.current
-	for i, move := range request.Moves {
-		if cause, bad := errors.AsType[*engine.FieldError](p.game.Check(move)); bad {
-			return &MoveError{Index: i, Cause: cause}
-		}
+	if err := s.position.CheckMoves(request.Moves); err != nil {
+		return p, err
 	}
-	if past, known := g.state.requests[c.identity.ID]; known {
-		if past.content != c.identity.Content {
-			return ErrRequestIDReused
-		}
-		c.repeatedEntry = int(past.entry)
-		return nil
+	p.retryOf, p.isRetry, err = s.log.FindRetry(hash)
+	if err != nil || p.isRetry {
+		return p, err
 	}
-
-	at := now()
-	if at.Before(p.moved) {
-		at = p.moved // the clock was set back, or another replica's runs ahead
-	}
-	if err := c.manager.timeOutIfDue(g, at); err != nil {
-		return err
-	}
-	if p.over() {
-		return p.gameOverError()
-	}
-	if want := request.ExpectedVersion; want != nil && int(*want) != p.version {
-		return fmt.Errorf("%w: expected_version is %d, and the game is at %d", ErrVersionMismatch, *want, p.version)
-	}
-	if !c.hasTurn && !p.game.Dealt() && isLarge(p.header.Spec) && slices.ContainsFunc(request.Moves, isReveal) {
-		return errLargeDeal
-	}
-	return c.moveAndStore(at)
-}
-
-func isReveal(move engine.Move) bool { return move.Action == engine.Reveal }
-
-func (c *playCall) moveAndStore(at time.Time) (err error) {
-	m, g := c.manager, c.game
-	record := store.Record{Time: at, Player: c.request.Player, Request: c.identity}
-	d := m.newDraft(g)
-	c.result, err = d.current.playAll(c.request.Moves, func(move engine.Move) (engine.Change, error) {
-		change, err := d.play(move, record.Player, at)
-		if change.Outcome == engine.Applied {
-			record.Moves.Add(move)
-		}
-		return change, err
-	})
+	events := g.newEventBuffer(s)
+	attempt, err := s.position.Begin(request, hash, at, events)
 	if err != nil {
-		g.rollBack()
+		return p, err
+	}
+
+	g.withdrawPosition()
+	if err := m.config.Scheduler.Do(ctx, Cost{Temporary: attempt.WorkBytes()}, attempt.Play); err != nil {
+		return p, err
+	}
+	if attempt.Record() == nil {
+		g.publish(s, nil)
+	} else {
+		p.appended = true
+		s, err = m.commit(g, s, &attempt.Draft, events)
+		if err != nil {
+			return p, err
+		}
+	}
+	p.log = s.log
+	p.finish(attempt)
+	return p, nil
+}
+
+// repeat finds the first result of a request again, without the game's lock.
+func (m *Manager) repeat(ctx context.Context, p played, request *gamelog.Request) (played, error) {
+	cost := Cost{Temporary: gamelog.ReplayBytes(p.log.Header().Spec) + request.Bytes()}
+	err := m.config.Scheduler.Do(ctx, cost, func() error {
+		attempt, err := p.log.Repeat(*request, p.retryOf)
+		if err == nil {
+			p.finish(attempt)
+		}
 		return err
-	}
-	if record.Moves.Len() > 0 {
-		if err := m.commit(g, &d, &record); err != nil {
-			return err
-		}
-	} else {
-		g.publish(&d.state, nil) // it may have gained a checkpoint
-	}
-	c.history = d.history
-	c.renderIfSmall(d.current)
-	return nil
-}
-
-// repeat rebuilds the first result of a request, by playing it again where it was
-// played then.
-func (c *playCall) repeat(ctx context.Context) error {
-	h := c.history // a pointer would put every playCall on the heap
-	base, at := int(h.entries[c.repeatedEntry-1].version), h.entries[c.repeatedEntry].time()
-	return admission.Do(ctx, admission.Cost{Temporary: replayBytes(h.header.Spec)}, func() error {
-		r, err := h.replay(base)
-		if err != nil {
-			return err
-		}
-		c.result, err = r.playAll(c.request.Moves, func(move engine.Move) (engine.Change, error) { return r.play(move, at) })
-		if err != nil {
-			return err
-		}
-		c.renderIfSmall(r.position)
-		return nil
 	})
-}
-
-// shownArea returns the cells that the reply holds.
-func (c *playCall) shownArea() engine.Rect {
-	if c.request.IncludeGame {
-		return engine.Rect{Rows: c.history.header.Spec.Rows, Cols: c.history.header.Spec.Cols}
-	}
-	return c.result.changed
-}
-
-func (c *playCall) renderIfSmall(p *position) {
-	if p.renderBytes(c.shownArea()) <= admission.SmallBytes/2 {
-		c.render(p)
-	}
-}
-
-// renderLarge waits for a turn after the moves are stored, so it delays no other move.
-func (c *playCall) renderLarge(ctx context.Context) error {
-	h, area := c.history, c.shownArea()
-	return admission.Do(ctx, renderCost(h.header.Spec, area.Rows, area.Cols), func() error {
-		return c.game.usePosition(&h, c.result.version, c.render)
-	})
-}
-
-func (c *playCall) render(p *position) {
-	c.reply, c.rendered = Reply{Outcomes: c.result.outcomes}, true
-	if c.request.IncludeGame {
-		c.reply.Update = p.update(c.result.baseVersion, engine.Rect{})
-		c.reply.Game = new(p.view())
-	} else {
-		c.reply.Update = p.update(c.result.baseVersion, c.result.changed)
-	}
+	return p, err
 }

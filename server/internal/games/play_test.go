@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -18,13 +19,13 @@ func TestARetryGetsItsFirstReplyFromAnyPointOfALongGame(t *testing.T) {
 		s, random := newTestStore(t), rand.New(rand.NewPCG(1, 1))
 		live := newHost(t, s, roomyCache)
 		id := live.create(square(side, manyLives))
-		requests, replies := make([]*Request, 80), make([]Reply, 80)
+		requests, replies := make([]*gamelog.Request, 80), make([]gamelog.Reply, 80)
 		for i := range requests {
 			requests[i] = randomRequest(random, side, i)
 			replies[i] = live.play(id, requests[i])
 		}
 		end := live.play(id, one(engine.Resign, 0, 0)).Update.Progress.Version
-		if end < 3*minCheckpointWork {
+		if end < 3000 {
 			t.Fatalf("a game of %d versions has too few checkpoints for this test", end)
 		}
 
@@ -34,7 +35,7 @@ func TestARetryGetsItsFirstReplyFromAnyPointOfALongGame(t *testing.T) {
 					want(t, fmt.Sprint("the retry of request ", i), h.play(id, request), replies[i])
 				}
 			}
-			wantError(t, h.tryPlay(id, &Request{ID: "40", Moves: toggles(1).Moves}), ErrRequestIDReused)
+			wantError(t, h.tryPlay(id, &gamelog.Request{ID: "40", Moves: toggles(1).Moves}), gamelog.ErrRequestIDReused)
 			want(t, "the version", h.get(id).Progress.Version, end)
 		}
 	}
@@ -68,7 +69,7 @@ func TestAReplicaThatWasOutrunPlaysOnTheLatestVersion(t *testing.T) {
 				want(t, "the outcome", stale.play(id, one(engine.Reveal, 20, 21)).Outcomes[0], engine.AlreadyOpen)
 			},
 			"expected_version": func(id ID) {
-				must(t, stale.tryPlay(id, &Request{Moves: toggles(2).Moves, ExpectedVersion: new(int32(3))}))
+				must(t, stale.tryPlay(id, &gamelog.Request{Moves: toggles(2).Moves, ExpectedVersion: new(int32(3))}))
 			},
 		} {
 			id := stale.create(square(side, engine.Rules{}))

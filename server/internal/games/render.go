@@ -3,52 +3,50 @@ package games
 import (
 	"context"
 
-	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
-// render returns the cursor's next batch, in a turn if the board is large. It takes the
-// batch from the feed if another watcher has rendered it by then.
+// render returns the cursor's next batch, as costly work if the board is large. It takes
+// the batch from the feed if another watcher has rendered it by then.
 func (c *Cursor) render(ctx context.Context) (batch *Batch, err error) {
 	m := c.manager
 	g := m.cache.pin(c.game.key)
 	defer m.cache.unpin(g)
-	h, err := c.history(ctx)
+	log, err := c.log(ctx)
 	if err != nil {
 		return nil, err
 	}
-	err = admission.Do(ctx, h.batchCost(c.next), func() (err error) {
+	err = m.config.Scheduler.Do(ctx, batchCost(log, c.next), func() error {
 		batch = c.shared()
 		if batch != nil {
 			return nil
 		}
 		if c.next.snapshot {
-			batch, err = g.renderSnapshot(h, c.next.version, m.config.Encoder)
+			batch = m.encodeSnapshot(g.positionAt(log, c.next.version).View())
 		} else {
-			batch, err = h.renderUpdates(c.next.version, m.config.Encoder)
+			batch = m.encodeEvents(log.Events(c.next.version, batchLimit(log)))
 		}
-		if err == nil {
-			c.share(batch)
-		}
-		return err
+		c.share(batch)
+		return nil
 	})
 	return batch, err
 }
 
-// history returns the history of the cursor's game, which must be pinned. It loads the
+// log returns all that is known of the cursor's game, which must be pinned. It loads the
 // game if the cache has unloaded it.
-func (c *Cursor) history(ctx context.Context) (*history, error) {
+func (c *Cursor) log(ctx context.Context) (*gamelog.Log, error) {
 	g := c.game
 	for {
 		g.mu.Lock()
-		h, loaded, ended := g.state.history, g.loaded(), c.feed.ended
+		log, whole, ended := g.state.log, g.state.end == g.latest.end, c.feed.ended
 		g.mu.Unlock()
 		if ended != nil {
 			return nil, ended
 		}
-		if loaded {
-			return &h, nil
+		if whole {
+			return log, nil
 		}
-		if _, err := c.manager.latestHistory(ctx, g); err != nil {
+		if _, err := c.manager.read(ctx, g); err != nil {
 			return nil, err
 		}
 	}
@@ -60,49 +58,29 @@ func (c *Cursor) shared() *Batch {
 	return c.feed.batches[c.next]
 }
 
-// share offers a batch to the other watchers, unless the cache would not count it.
+// share offers a batch to the other watchers, unless the cache could not evict it.
 func (c *Cursor) share(batch *Batch) {
 	g := c.game
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.feed == c.feed && g.loaded() && c.feed.watchers > 1 {
+	if g.feed == c.feed && g.state.log != nil && c.feed.watchers > 1 {
 		c.feed.add(c.next, batch)
-		g.measure()
+		g.resize()
 	}
 }
 
 // batchLimit is the size of a full batch of updates. It grows with the board, to be worth
 // the replay that each batch begins with.
-func (h *history) batchLimit() int { return max(smallBatchBytes, BoardBytes(h.header.Spec)/8) }
+func batchLimit(log *gamelog.Log) int {
+	return max(smallBytes, gamelog.BoardBytes(log.Header().Spec)/8)
+}
 
-func (h *history) batchCost(key batchKey) admission.Cost {
-	spec := h.header.Spec
+func batchCost(log *gamelog.Log, key batchKey) Cost {
+	spec := log.Header().Spec
 	if key.snapshot {
-		text := TextBytes(spec.Rows, spec.Cols)
-		return admission.Cost{Temporary: replayBytes(spec) + text, Kept: text}
+		text := gamelog.TextBytes(spec.Rows, spec.Cols)
+		return Cost{Temporary: gamelog.ReplayBytes(spec) + text, Kept: text}
 	}
-	first := h.steps[key.version].updateBytes()
-	return admission.Cost{Temporary: replayBytes(spec) + first, Kept: max(first, h.batchLimit())}
-}
-
-func (g *game) renderSnapshot(h *history, version int, encoder Encoder) (*Batch, error) {
-	batch := &Batch{}
-	err := g.usePosition(h, version, func(p *position) { batch.add(encoder.EncodeSnapshot(p.view()), p) })
-	return batch, err
-}
-
-// renderUpdates returns the update after a version, and those after it that fit in a batch.
-func (h *history) renderUpdates(version int, encoder Encoder) (*Batch, error) {
-	r, err := h.replay(version)
-	if err != nil {
-		return nil, err
-	}
-	batch, limit := &Batch{}, h.batchLimit()
-	for {
-		move, change := r.step()
-		batch.add(encoder.EncodeEvent(r.event(move, r.player(), change)), r.position)
-		if r.version == h.version() || batch.bytes+h.steps[r.version].updateBytes() > limit {
-			return batch, nil
-		}
-	}
+	first := log.EventBytes(key.version)
+	return Cost{Temporary: gamelog.ReplayBytes(spec) + first, Kept: max(first, batchLimit(log))}
 }

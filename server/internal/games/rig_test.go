@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
 )
@@ -102,7 +103,7 @@ func (s sharedStore) Ends(ctx context.Context, keys []store.Key) ([]store.End, e
 	ends := make([]store.End, len(keys))
 	for i, key := range keys {
 		if log, err := store.ReadAll(ctx, s.Store, key); err == nil {
-			ends[i] = store.End{Length: len(log), Checksum: [4]byte(store.Checksum(log[len(log)-1].Data))}
+			ends[i] = log[len(log)-1].End()
 		}
 	}
 	return ends, nil
@@ -113,13 +114,37 @@ func (sharedStore) Listen(context.Context, func(store.Key)) {}
 // textEncoder makes messages that a failed test can show.
 type textEncoder struct{}
 
-func (textEncoder) EncodeSnapshot(view View) []byte {
-	return fmt.Append(nil, view.Progress.Version, view.Progress.State, view.Updated.UnixMicro(), view.Board)
+type text string
+
+func (t text) Size() int { return len(t) }
+
+func (textEncoder) EncodeSnapshot(view *gamelog.View) Message {
+	return text(fmt.Sprint(view.Progress.Version, view.Progress.State, view.Updated.UnixMicro(), view.Board))
 }
 
-func (textEncoder) EncodeEvent(e Event) []byte {
-	return fmt.Append(nil, e.Progress.Version, e.Progress.State, e.Time.UnixMicro(), e.Move, e.Player, e.Corner, e.Patch)
+func (textEncoder) EncodeEvent(e *gamelog.Event) Message {
+	return text(fmt.Sprint(e.Progress.Version, e.Progress.State, e.Time.UnixMicro(), e.Move, e.Player, e.Corner, e.Patch))
 }
+
+// A testScheduler runs all work at once. Costly work goes through the function that its
+// context carries, if there is one.
+type testScheduler struct{}
+
+type aroundCostlyWork struct{}
+
+func withScheduler(ctx context.Context, run func(work func() error) error) context.Context {
+	return context.WithValue(ctx, aroundCostlyWork{}, run)
+}
+
+func (testScheduler) Do(ctx context.Context, cost Cost, work func() error) error {
+	run, set := ctx.Value(aroundCostlyWork{}).(func(func() error) error)
+	if set && cost.Temporary+cost.Kept > 2*smallBytes {
+		return run(work)
+	}
+	return work()
+}
+
+func errOf[Result any](_ Result, err error) error { return err }
 
 // A host is a manager whose methods end the test on an error.
 type host struct {
@@ -130,7 +155,7 @@ type host struct {
 func newHost(t *testing.T, s store.Store, cacheSize int) host {
 	m := NewManager(Config{
 		Store: s, Retention: testRetention, CacheSize: cacheSize,
-		Encoder: textEncoder{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
+		Encoder: textEncoder{}, Scheduler: testScheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
 	})
 	t.Cleanup(m.Close)
 	return host{Manager: m, t: t}
@@ -145,7 +170,7 @@ func newReplicas(t *testing.T) (first, second host) {
 
 // square asks for a game that is dealt at its first reveal, with a mine on a fifth of its cells.
 func square(side int, rules engine.Rules) NewGame {
-	return NewGame{Header: store.Header{Spec: engine.Spec{Rows: side, Cols: side, Mines: side * side / 5, Seed: "test"}, Rules: rules}}
+	return NewGame{Header: gamelog.Header{Spec: engine.Spec{Rows: side, Cols: side, Mines: side * side / 5, Seed: "test"}, Rules: rules}}
 }
 
 func (h host) create(request NewGame) ID {
@@ -155,21 +180,21 @@ func (h host) create(request NewGame) ID {
 	return created.Owner
 }
 
-func (h host) get(id ID) View {
+func (h host) get(id ID) gamelog.View {
 	h.t.Helper()
 	view, err := h.Get(h.t.Context(), id)
 	must(h.t, err)
 	return view
 }
 
-func (h host) play(id ID, request *Request) Reply {
+func (h host) play(id ID, request *gamelog.Request) gamelog.Reply {
 	h.t.Helper()
 	reply, err := h.Play(h.t.Context(), id, request)
 	must(h.t, err)
 	return reply
 }
 
-func (h host) tryPlay(id ID, request *Request) error {
+func (h host) tryPlay(id ID, request *gamelog.Request) error {
 	_, err := h.Play(h.t.Context(), id, request)
 	return err
 }
@@ -188,18 +213,18 @@ func (h host) next(cursor *Cursor) (messages []string) {
 	batch, err := cursor.Next(h.t.Context(), time.Minute)
 	must(h.t, err)
 	for _, message := range batch.Messages {
-		messages = append(messages, string(message))
+		messages = append(messages, string(message.(text)))
 	}
 	return messages
 }
 
-func one(action engine.Action, row, col int) *Request {
-	return &Request{Moves: []engine.Move{{Action: action, Cell: engine.Cell{Row: row, Col: col}}}}
+func one(action engine.Action, row, col int) *gamelog.Request {
+	return &gamelog.Request{Moves: []engine.Move{{Action: action, Cell: engine.Cell{Row: row, Col: col}}}}
 }
 
 // toggles returns moves that each make a version, on a cell without a mark.
-func toggles(count int) *Request {
-	request := &Request{}
+func toggles(count int) *gamelog.Request {
+	request := &gamelog.Request{}
 	for i := range count {
 		request.Moves = append(request.Moves, engine.Move{Action: [...]engine.Action{engine.Flag, engine.Unmark}[i%2]})
 	}
@@ -210,8 +235,8 @@ func toggles(count int) *Request {
 var manyLives = engine.Rules{Lives: 1_000_000}
 
 // randomRequest mostly marks. The first 30 reveal nothing, so the deal comes late.
-func randomRequest(random *rand.Rand, side, number int) *Request {
-	request := &Request{ID: fmt.Sprint(number), Player: fmt.Sprint("player ", random.IntN(3)), IncludeGame: random.IntN(4) == 0}
+func randomRequest(random *rand.Rand, side, number int) *gamelog.Request {
+	request := &gamelog.Request{ID: fmt.Sprint(number), Player: fmt.Sprint("player ", random.IntN(3)), IncludeGame: random.IntN(4) == 0}
 	for range 1 + random.IntN(150) {
 		action := engine.Flag + engine.Action(random.IntN(3))
 		if number >= 30 && random.IntN(10) == 0 {

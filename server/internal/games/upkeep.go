@@ -16,63 +16,69 @@ const (
 	minSweepInterval, maxSweepInterval = time.Second, 30 * time.Second
 )
 
-func (m *Manager) startUpkeep() {
+// startUpkeep starts all the manager's goroutines. None of them works on a game: they
+// ask one of its watchers to, so that all such work is some call's.
+func (m *Manager) startUpkeep(ctx context.Context) {
 	sweepInterval := maxSweepInterval
 	if m.config.Retention > 0 {
 		sweepInterval = min(max(m.config.Retention/2, minSweepInterval), maxSweepInterval)
 	}
-	m.every(sweepInterval, m.sweep)
-	m.every(pollInterval, m.pollWatched)
+	m.every(ctx, sweepInterval, m.sweep)
+	m.every(ctx, pollInterval, m.pollWatched)
 	if m.shared != nil {
-		m.running.Go(func() { m.shared.Listen(m.background, m.refreshSoon) })
+		m.running.Go(func() { m.shared.Listen(ctx, m.changedElsewhere) })
 	}
 }
 
-func (m *Manager) every(interval time.Duration, work func()) {
+func (m *Manager) every(ctx context.Context, interval time.Duration, work func(context.Context)) {
 	m.running.Go(func() {
 		ticks := time.Tick(interval)
 		for {
 			select {
 			case <-ticks:
-				work()
-			case <-m.background.Done():
+				work(ctx)
+			case <-ctx.Done():
 				return
 			}
 		}
 	})
 }
 
-func (m *Manager) sweep() {
-	swept, err := m.config.Store.Sweep(m.background, time.Now())
-	if err != nil && m.background.Err() == nil {
+func (m *Manager) sweep(ctx context.Context) {
+	swept, err := m.config.Store.Sweep(ctx, time.Now())
+	if err != nil && ctx.Err() == nil {
 		m.config.Log.Warn("cannot sweep expired games", "error", err)
 	} else if swept > 0 {
 		m.config.Log.Debug("swept expired games", "games", swept)
 	}
 }
 
-// pollWatched refreshes the watched games that have expired, have run out of time, or
-// differ from the store.
-func (m *Manager) pollWatched() {
+func (m *Manager) changedElsewhere(key store.Key) {
+	if g := m.cache.find(key); g != nil {
+		g.askForRefresh()
+	}
+}
+
+// pollWatched finds the watched games that have expired, have run out of time, or differ
+// from the store.
+func (m *Manager) pollWatched(ctx context.Context) {
 	var (
 		keys []store.Key
 		ends []store.End
 	)
 	for _, g := range m.cache.watchedGames() {
-		g.mu.Lock()
-		head := g.head
-		g.mu.Unlock()
-		if passed(head.expires) || passed(head.deadline) {
-			m.refreshSoon(g.key)
+		known := g.furthest()
+		if needsUpkeep(known.Status, time.Now()) {
+			g.askForRefresh()
 		} else if m.shared != nil {
 			keys = append(keys, g.key)
-			ends = append(ends, head.end)
+			ends = append(ends, known.end)
 		}
 	}
 	if len(keys) == 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(m.background, pollTimeout)
+	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
 	stored, err := m.shared.Ends(ctx, keys)
 	if err != nil {
@@ -80,29 +86,7 @@ func (m *Manager) pollWatched() {
 	}
 	for i, key := range keys {
 		if stored[i] != ends[i] {
-			m.refreshSoon(key)
+			m.changedElsewhere(key)
 		}
 	}
-}
-
-// refreshSoon brings a game that is in use up to date with the store and the clock, in
-// the background. A game has one such goroutine at most.
-func (m *Manager) refreshSoon(key store.Key) {
-	g := m.cache.pinIfInUse(key)
-	if g == nil {
-		return
-	}
-	if g.refreshes.Add(1) > 1 {
-		m.cache.unpin(g)
-		return
-	}
-	m.running.Go(func() {
-		defer m.cache.unpin(g)
-		unmet := int32(1)
-		for unmet > 0 {
-			// A lasting error has ended the watchers, and after any other the poll asks again.
-			_, _ = m.latestHistory(m.background, g)
-			unmet = g.refreshes.Add(-unmet)
-		}
-	})
 }

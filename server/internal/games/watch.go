@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Cursor is one watcher's place in a game's log. It has no queue, so no move ever
-// waits for it, and between calls it holds nothing large. It is for one goroutine.
+// Cursor is how far one watcher has come in a game's log. It has no queue, so a slow
+// reader delays no move, and between calls it holds nothing large. It is for one goroutine.
 type Cursor struct {
 	manager *Manager
 	game    *game
@@ -15,6 +15,8 @@ type Cursor struct {
 	next    batchKey
 	wake    <-chan struct{} // the one that the feed last gave it
 	timer   *time.Timer
+	// sawDeadline tells that it has asked for the time-out. If that fails, the poll asks again.
+	sawDeadline bool
 }
 
 // Watch returns a cursor whose first batch is the snapshot at version from, or at the
@@ -22,52 +24,45 @@ type Cursor struct {
 func (m *Manager) Watch(ctx context.Context, id ID, from *int32) (*Cursor, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
-	c := &Cursor{manager: m, game: g}
-	err := m.withLatest(ctx, g, func() error {
-		c.next = batchKey{version: g.head.version, snapshot: true}
-		if from != nil {
-			c.next.version = int(*from)
-		}
-		if c.next.version > g.head.version {
-			return fmt.Errorf("%w: from_version is %d, and the latest is %d", ErrFutureVersion, c.next.version, g.head.version)
-		}
-		c.join()
-		return nil
-	})
-	if err != nil {
+	if _, err := m.read(ctx, g); err != nil {
 		return nil, err
 	}
-	return c, nil
-}
 
-func (c *Cursor) join() {
-	g := c.game
-	c.manager.cache.addWatcher(g)
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if g.latest.end.Length == 0 {
+		return nil, ErrNotFound // it was removed just now
+	}
+	first := batchKey{version: g.latest.Version, snapshot: true}
+	if from != nil {
+		first.version = int(*from)
+	}
+	if first.version > g.latest.Version {
+		return nil, fmt.Errorf("%w: from_version is %d, and the latest is %d", ErrFutureVersion, first.version, g.latest.Version)
+	}
 	if g.feed == nil {
 		g.feed = &feed{}
 	}
-	c.feed = g.feed
-	c.feed.watchers++
+	g.feed.watchers++
+	m.cache.addWatchers(g, +1)
+	return &Cursor{manager: m, game: g, feed: g.feed, next: first}, nil
 }
 
 // Close ends the watch.
 func (c *Cursor) Close() {
 	g := c.game
 	g.mu.Lock()
+	defer g.mu.Unlock()
 	c.feed.leave(c.wake)
 	if g.feed == c.feed && c.feed.watchers == 0 {
 		g.feed = nil
 	}
-	g.measure()
-	g.mu.Unlock()
-	c.manager.cache.removeWatcher(g)
+	g.resize()
+	c.manager.cache.addWatchers(g, -1)
 }
 
 // Next returns the next messages. If the game stays as it is for maxWait, the batch has
-// none. A large batch is charged to the call in ctx, so call admission.Release once it
-// is sent.
+// none. The call in ctx keeps memory for a large batch, and can release it once that is sent.
 func (c *Cursor) Next(ctx context.Context, maxWait time.Duration) (*Batch, error) {
 	batch, err := c.await(ctx, maxWait)
 	if err != nil {
@@ -78,7 +73,8 @@ func (c *Cursor) Next(ctx context.Context, maxWait time.Duration) (*Batch, error
 }
 
 func (c *Cursor) await(ctx context.Context, maxWait time.Duration) (*Batch, error) {
-	for maxWait > 0 {
+	var waitUntil time.Time
+	for {
 		status, err := c.checkOrPark()
 		switch {
 		case err != nil:
@@ -88,25 +84,31 @@ func (c *Cursor) await(ctx context.Context, maxWait time.Duration) (*Batch, erro
 		case status.behind:
 			return c.render(ctx)
 		}
-		if status.freedBytes > smallBatchBytes {
-			c.manager.cache.shrank(c.game)
-		}
 
-		wait := maxWait
-		if passed(status.deadline) {
-			c.manager.refreshSoon(c.game.key) // which appends the time-out
-		} else if !status.deadline.IsZero() {
-			wait = min(wait, time.Until(status.deadline))
+		at := time.Now()
+		if waitUntil.IsZero() {
+			waitUntil = at.Add(maxWait)
+		}
+		if reached(waitUntil, at) {
+			return &Batch{Version: c.next.version}, nil
+		}
+		wait := waitUntil.Sub(at)
+		if status.deadline.After(at) {
+			wait = min(wait, status.deadline.Sub(at))
+		} else if !status.deadline.IsZero() && !c.sawDeadline {
+			c.sawDeadline = true
+			c.game.askForRefresh()
 		}
 		select {
 		case <-c.wake:
 		case <-c.after(wait):
-			maxWait -= wait
+		case <-c.game.checkStore:
+			// A lasting error ends the feed, and after any other the poll asks again.
+			_ = c.refresh(ctx)
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
-	return &Batch{Version: c.next.version}, nil
 }
 
 // after is [time.After] with one timer for the cursor's whole life.
@@ -119,14 +121,19 @@ func (c *Cursor) after(wait time.Duration) <-chan time.Time {
 	return c.timer.C
 }
 
+// refresh brings the game up to date for all its watchers.
+func (c *Cursor) refresh(ctx context.Context) error {
+	g := c.manager.cache.pin(c.game.key)
+	defer c.manager.cache.unpin(g)
+	_, err := c.manager.read(ctx, g)
+	return err
+}
+
 // A cursorStatus tells what a cursor must do next: send, render or wait.
 type cursorStatus struct {
-	smallBatch *Batch // the next batch, if the feed has it and it needs no turn
+	smallBatch *Batch // the next batch, if the feed has it and it needs no scheduling
 	behind     bool
-
-	// These are set if the cursor must wait.
-	deadline   time.Time // when the game's time runs out
-	freedBytes int       // what the feed dropped, as no watcher is behind any more
+	deadline   time.Time // when the game's time runs out, if the cursor must wait
 }
 
 // checkOrPark sets c.wake if the cursor is not behind. Checking and taking the channel
@@ -137,18 +144,14 @@ func (c *Cursor) checkOrPark() (cursorStatus, error) {
 	defer g.mu.Unlock()
 	batch := f.batches[c.next]
 	switch {
-	case batch != nil && batch.bytes <= smallBatchBytes:
+	case batch != nil && batch.bytes <= smallBytes:
 		return cursorStatus{smallBatch: batch}, nil
 	case f.ended != nil:
 		return cursorStatus{}, f.ended
-	case c.next.snapshot || c.next.version < g.head.version:
+	case c.next.snapshot || c.next.version < g.latest.Version:
 		return cursorStatus{behind: true}, nil
 	}
-
-	before := f.bytes
 	c.wake = f.park(c.wake)
-	if f.bytes != before {
-		g.measure()
-	}
-	return cursorStatus{deadline: g.head.deadline, freedBytes: before - f.bytes}, nil
+	g.resize()
+	return cursorStatus{deadline: g.latest.Deadline}, nil
 }

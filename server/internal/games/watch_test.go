@@ -36,7 +36,7 @@ func TestACursorFromAnyVersionSeesWhatALiveOneSaw(t *testing.T) {
 			version := live.play(id, request).Update.Progress.Version
 			seen = append(seen, live.read(cursor, version+1-len(seen))...)
 			if i%8 == 7 {
-				snapshots[version] = string(textEncoder{}.EncodeSnapshot(live.get(id)))
+				snapshots[version] = string(textEncoder{}.EncodeSnapshot(new(live.get(id))).(text))
 			}
 		}
 
@@ -68,7 +68,7 @@ func TestWatchersShareWhatOneOfThemRendered(t *testing.T) {
 		if mine != theirs {
 			t.Errorf("the batch up to version %d was rendered twice", mine.Version)
 		}
-		if len(mine.Messages) > 1 && mine.bytes > smallBatchBytes+sizeUnit {
+		if len(mine.Messages) > 1 && mine.bytes > smallBytes+128 {
 			t.Errorf("a batch of %d messages has %d bytes", len(mine.Messages), mine.bytes)
 		}
 		final = mine.Final

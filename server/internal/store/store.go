@@ -1,7 +1,7 @@
 // Package store defines how games are kept: what a back end must do, the format of
 // what it holds, and the batcher that stands in front of it.
 //
-// A game is a log. Entry 0 is its [Header], and each later entry is the [Record] of
+// A game is a log. Entry 0 is its header, and each later entry is the record of
 // one request that changed it. Back ends treat entries as opaque bytes.
 package store
 
@@ -21,11 +21,11 @@ func (k Key) Compare(other Key) int { return bytes.Compare(k[:], other[:]) }
 // Entry is one item of a game's log.
 type Entry struct {
 	Key Key
-	// Seq is the entry's place in the log, from 0.
+	// Seq is the entry's index in the log, from 0.
 	Seq  int
 	Data []byte
 	// Expires is when the game may be swept if no entry follows this one, to the
-	// microsecond. Zero means never. It does not decrease along a log.
+	// microsecond. Zero means never. It may be earlier than that of the entry before.
 	Expires time.Time
 	// After, if set, is the [Checksum] of the entry before. See [Shared].
 	After []byte
@@ -33,6 +33,13 @@ type Entry struct {
 
 // Expired reports whether a game whose last entry is e has expired by now.
 func (e *Entry) Expired(now time.Time) bool { return !e.Expires.IsZero() && !e.Expires.After(now) }
+
+// End returns the end of a log whose last entry is e.
+func (e *Entry) End() End {
+	end := End{Length: e.Seq + 1}
+	copy(end.Checksum[:], Checksum(e.Data))
+	return end
+}
 
 // The errors of a [Store]. Only ErrUnavailable leaves the fate of a write unknown,
 // and only it and ErrBusy are worth retrying as they are.

@@ -14,8 +14,8 @@ import (
 // CRC-32C of both. A number is a varint, a time its Unix microseconds, bytes follow
 // their length, and flags are the bits of one number, lowest first.
 //
-// In format 2 the fields are followed by options: a protobuf message, with its fields
-// in the order of their numbers.
+// The fields are followed by options: a protobuf message, with its fields in the order of
+// their numbers. Format 1, which is only read, differs in nothing but having no options.
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -24,7 +24,7 @@ type encoder struct {
 }
 
 func newEncoder(capacity int) encoder {
-	return encoder{data: append(make([]byte, 0, capacity), ClassicFormat)}
+	return encoder{data: append(make([]byte, 0, capacity), Format)}
 }
 
 func (e *encoder) numbers(values ...int) {
@@ -52,14 +52,20 @@ func (e *encoder) flags(values ...bool) {
 	e.numbers(bits)
 }
 
-// option writes a value that is not zero, which raises the entry's format.
+// option writes a value unless it is zero.
 func (e *encoder) option(field protowire.Number, value uint64) {
-	if value == 0 {
-		return
+	if value != 0 {
+		e.data = protowire.AppendTag(e.data, field, protowire.VarintType)
+		e.data = protowire.AppendVarint(e.data, value)
 	}
-	e.data[0] = Format
-	e.data = protowire.AppendTag(e.data, field, protowire.VarintType)
-	e.data = protowire.AppendVarint(e.data, value)
+}
+
+// bytesOption writes a value unless it is empty.
+func (e *encoder) bytesOption(field protowire.Number, value []byte) {
+	if len(value) > 0 {
+		e.data = protowire.AppendTag(e.data, field, protowire.BytesType)
+		e.bytes(value)
+	}
 }
 
 func (e *encoder) seal() []byte {
@@ -71,9 +77,8 @@ func Checksum(data []byte) []byte { return data[max(0, len(data)-crc32.Size):] }
 
 // A decoder keeps its first error, and from then on returns zeros.
 type decoder struct {
-	rest       []byte
-	hasOptions bool
-	err        error
+	rest []byte
+	err  error
 }
 
 func newDecoder(data []byte) decoder {
@@ -81,10 +86,10 @@ func newDecoder(data []byte) decoder {
 	if end < 1 || crc32.Checksum(data[:end], castagnoli) != binary.BigEndian.Uint32(data[end:]) {
 		return decoder{err: fmt.Errorf("%w: its checksum is wrong", ErrCorrupt)}
 	}
-	if err := CheckFormat(FormatOf(data)); err != nil {
+	if err := CheckFormat(int(data[0])); err != nil {
 		return decoder{err: err}
 	}
-	return decoder{rest: data[1:end], hasOptions: FormatOf(data) > ClassicFormat}
+	return decoder{rest: data[1:end]}
 }
 
 func (d *decoder) fail(cause string) {
@@ -128,15 +133,30 @@ func (d *decoder) flags(values ...*bool) {
 
 // option returns the next option if it is the given field, and otherwise 0.
 func (d *decoder) option(field protowire.Number, limit uint64) uint64 {
-	if !d.hasOptions {
+	if !d.takeTag(field, protowire.VarintType) {
 		return 0
 	}
-	next, kind, size := protowire.ConsumeTag(d.rest)
-	if next != field || kind != protowire.VarintType {
-		return 0
+	return d.uvarint(limit)
+}
+
+// bytesOption returns the next option if it is the given field, and otherwise nil.
+func (d *decoder) bytesOption(field protowire.Number) []byte {
+	if !d.takeTag(field, protowire.BytesType) {
+		return nil
+	}
+	return d.bytes()
+}
+
+func (d *decoder) takeTag(field protowire.Number, kind protowire.Type) bool {
+	if len(d.rest) == 0 {
+		return false
+	}
+	nextField, nextKind, size := protowire.ConsumeTag(d.rest)
+	if nextField != field || nextKind != kind {
+		return false
 	}
 	d.rest = d.rest[size:]
-	return d.uvarint(limit)
+	return true
 }
 
 func (d *decoder) finish() error {
@@ -144,7 +164,7 @@ func (d *decoder) finish() error {
 		return d.err
 	}
 	field, _, size := protowire.ConsumeField(d.rest)
-	if d.hasOptions && size > 0 {
+	if size > 0 {
 		return fmt.Errorf("%w: it has option %d, which this release does not know", ErrNewerFormat, field)
 	}
 	return fmt.Errorf("%w: it has bytes left over", ErrCorrupt)

@@ -11,6 +11,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/api"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
@@ -19,7 +20,7 @@ import (
 var quiet = slog.New(slog.DiscardHandler)
 
 func newManager(s store.Store) *games.Manager {
-	return games.NewManager(games.Config{Store: s, CacheSize: 1 << 30, Encoder: api.Encoder{}, OnCommit: func(int, time.Duration) {}, Log: quiet})
+	return games.NewManager(games.Config{Store: s, CacheSize: 1 << 30, Encoder: api.Encoder{}, Scheduler: api.Scheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet})
 }
 
 // A longGame is a 1000 x 1000 game with 200,000 mines, in which each move was a request of
@@ -34,14 +35,14 @@ type longGame struct {
 // storeLongGame plays a game in this process, and writes its log to s without a sync for
 // each move. It closes s.
 func storeLongGame(b *testing.B, s store.Store, length int) longGame {
-	spec := engine.Spec{Rows: 1000, Cols: 1000, Mines: 200_000, FirstReveal: engine.FirstRevealUnprotected}
+	spec := engine.Spec{Rows: 1000, Cols: 1000, Mines: 200_000, FirstReveal: engine.FirstRevealUnprotected, Seed: "long"}
 	board, err := engine.Deal(spec, engine.Cell{})
 	servertest.Must(b, err)
 	layout := board.Layout()
 
 	log := &bufferedStore{Store: s}
 	manager := newManager(log)
-	created, err := manager.Create(b.Context(), games.NewGame{Header: store.Header{Spec: spec, Board: store.PackBoard(layout)}})
+	created, err := manager.Create(b.Context(), games.NewGame{Header: gamelog.Header{Spec: spec, Board: board.Bitmaps()}})
 	servertest.Must(b, err)
 	game := longGame{id: created.Owner.Text()}
 	for _, place := range rand.New(rand.NewPCG(1, 1)).Perm(spec.Rows * spec.Cols) {
@@ -55,7 +56,7 @@ func storeLongGame(b *testing.B, s store.Store, length int) longGame {
 			}
 			continue
 		}
-		reply, err := manager.Play(b.Context(), created.Owner, &games.Request{Moves: []engine.Move{move}, ID: fmt.Sprint(len(game.moves))})
+		reply, err := manager.Play(b.Context(), created.Owner, &gamelog.Request{Moves: []engine.Move{move}, ID: fmt.Sprint(len(game.moves))})
 		servertest.Must(b, err)
 		if reply.Outcomes[0] == engine.Applied {
 			game.moves = append(game.moves, move)

@@ -1,13 +1,12 @@
-package games
+package gamelog
 
 import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/engine/solver"
 )
 
-// The types here are all that leaves this package of a game. None depends on where
+// The types here are all that callers of the service see of a game. None depends on where
 // hidden mines lie before the game's end.
 
 // View is a whole game at one version.
@@ -17,7 +16,7 @@ type View struct {
 	Board             []string
 	Progress          Progress
 	NoGuess           bool
-	Difficulty        solver.Difficulty
+	Difficulty        uint8
 	Rules             engine.Rules
 	// Updated is when this version was made.
 	Updated, Created time.Time
@@ -67,8 +66,10 @@ type Event struct {
 	Time   time.Time
 }
 
-// Encoder makes the messages of a watch stream, which all its watchers then share.
-type Encoder interface {
-	EncodeSnapshot(View) []byte
-	EncodeEvent(Event) []byte
+// Reply is what a request did.
+type Reply struct {
+	Update Update
+	// Outcomes has one item for each move; [Skipped] for those after the game's end.
+	Outcomes []engine.Outcome
+	Game     *View
 }

@@ -1,0 +1,16 @@
+package api
+
+import (
+	"context"
+
+	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/games"
+)
+
+// Scheduler implements [games.Scheduler] with the admission of the call in ctx.
+type Scheduler struct{}
+
+// Do implements [games.Scheduler].
+func (Scheduler) Do(ctx context.Context, cost games.Cost, work func() error) error {
+	return admission.Do(ctx, admission.Cost{Temporary: cost.Temporary, Kept: cost.Kept}, work)
+}

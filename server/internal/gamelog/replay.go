@@ -1,0 +1,65 @@
+package gamelog
+
+import "github.com/minesweeper/minesweeper/engine"
+
+// At returns the game at a version that l holds, by replaying from a checkpoint. It
+// takes time in proportion to the board.
+func (l *Log) At(version int) *Position { return l.replayTo(version).Position }
+
+// Events returns the event after a version, which must not be the latest, and those after
+// it that fit in a limit of bytes.
+func (l *Log) Events(version, limit int) []Event {
+	r := l.replayTo(version)
+	var events []Event
+	for {
+		limit -= l.EventBytes(r.version)
+		move, change := r.step()
+		events = append(events, r.event(move, l.players[l.entries[r.entry].player], change))
+		if r.version == len(l.steps) || l.EventBytes(r.version) > limit {
+			return events
+		}
+	}
+}
+
+// EventBytes estimates the memory of the event after a version.
+func (l *Log) EventBytes(version int) int { return l.steps[version].eventBytes() }
+
+// A replay walks through a log, one version at a time.
+type replay struct {
+	*Position
+	log   *Log
+	entry int // the index of the entry of the last step, or of the next before the first
+}
+
+func (l *Log) replayTo(version int) replay {
+	start, err := l.positionBefore(version)
+	if err != nil {
+		panic(err) // the header and the mines each made a position when they were added
+	}
+	r := replay{Position: start, log: l, entry: l.entryAt(start.version)}
+	for r.version < version {
+		r.step()
+	}
+	return r
+}
+
+// positionBefore returns the last checkpoint that is not past version, or version 0. It
+// has the log's latest mines, which fit all that was shown at any version.
+func (l *Log) positionBefore(version int) (*Position, error) {
+	c := l.checkpoints.before(version)
+	if c == nil {
+		return l.setup.firstPosition(l.mines)
+	}
+	game, err := l.setup.newGame(c.cells, l.mines)
+	return &Position{setup: l.setup, game: game, timeline: c.timeline}, err
+}
+
+// step makes the next version, which the log must hold.
+func (r *replay) step() (engine.Move, engine.Change) {
+	if int(r.log.entries[r.entry].end) == r.version {
+		r.entry++
+	}
+	move := r.log.steps[r.version].move()
+	change, _ := r.play(move, r.log.entries[r.entry].time()) // it applied when it was added
+	return move, change
+}

@@ -1,0 +1,147 @@
+package gamelog
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/minesweeper/minesweeper/engine"
+)
+
+// Request is moves for one game, made in order with no other move between them.
+type Request struct {
+	Moves  []engine.Move
+	Player string
+	// ID makes a retry safe, if it is set.
+	ID              string
+	ExpectedVersion *int32
+	// IncludeGame asks for Reply.Game in place of the patch.
+	IncludeGame bool
+}
+
+// Bytes estimates the memory that the request's moves take while they are played.
+func (r *Request) Bytes() int { return 64 * len(r.Moves) }
+
+// Skipped is the outcome of a move that came after the end of the game.
+const Skipped engine.Outcome = 0
+
+// An Attempt is a request that is being played, and the draft of its record.
+type Attempt struct {
+	Draft
+	request *Request
+	base    int
+	// outcomes has one item for each move so far.
+	outcomes []engine.Outcome
+	changed  netChange
+}
+
+// CheckMoves returns a [*MoveError] for the first move that does not fit the board.
+func (p *Position) CheckMoves(moves []engine.Move) error {
+	for i, move := range moves {
+		if cause, bad := errors.AsType[*engine.FieldError](p.game.Check(move)); bad {
+			return &MoveError{Index: i, Cause: cause}
+		}
+	}
+	return nil
+}
+
+// Begin starts a request whose moves fit the board, at a time before any deadline. It
+// does not change p yet. hash is that of the request.
+func (p *Position) Begin(request *Request, hash RequestHash, at time.Time, events *EventBuffer) (*Attempt, error) {
+	switch want := request.ExpectedVersion; {
+	case p.game.TimedOut():
+		return nil, fmt.Errorf("%w: its time ran out at version %d", engine.ErrGameOver, p.version)
+	case p.over():
+		return nil, fmt.Errorf("%w: it was %v at version %d", engine.ErrGameOver, p.game.State(), p.version)
+	case want != nil && int(*want) != p.version:
+		return nil, fmt.Errorf("%w: expected_version is %d, and the game is at %d", ErrVersionMismatch, *want, p.version)
+	}
+	if at.Before(p.updated) {
+		at = p.updated // the clock was set back, or another replica's runs ahead
+	}
+	record := Record{Time: at, Player: request.Player, Request: hash, Nonce: p.setup.Nonce}
+	return &Attempt{
+		Draft:    Draft{position: p, record: record, events: events},
+		request:  request,
+		base:     p.version,
+		outcomes: make([]engine.Outcome, 0, len(request.Moves)),
+		changed:  netChange{mayUndo: len(request.Moves) > 1},
+	}, nil
+}
+
+// WorkBytes estimates the memory that playing takes. It grows as the time does: with the
+// moves, and with the board if they may deal it.
+func (a *Attempt) WorkBytes() int {
+	bytes := a.request.Bytes()
+	isReveal := func(move engine.Move) bool { return move.Action == engine.Reveal }
+	if !a.position.game.Dealt() && slices.ContainsFunc(a.request.Moves, isReveal) {
+		bytes += BoardBytes(a.position.setup.Spec)
+	}
+	return bytes
+}
+
+// Play makes the request's moves.
+func (a *Attempt) Play() error {
+	for _, move := range a.request.Moves {
+		if err := a.playNext(move); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *Attempt) playNext(move engine.Move) error {
+	p := a.position
+	if p.over() {
+		a.outcomes = append(a.outcomes, Skipped)
+		return nil
+	}
+	a.changed.before(p.game, move)
+	wasDealt, hiddenBefore := p.game.Dealt(), p.game.SafeCellsLeft()
+	change, err := p.play(move, a.record.Time)
+	if err != nil {
+		return err
+	}
+	a.outcomes = append(a.outcomes, change.Outcome)
+	if change.Outcome != engine.Applied {
+		return nil
+	}
+	if p.version > p.markLimit() && (move.Action == engine.Flag || move.Action == engine.Question) {
+		return fmt.Errorf("%w: it is at version %d, and the limit for its size is %d", ErrTooManyMarks, p.version-1, p.markLimit())
+	}
+	if p.game.Dealt() != wasDealt {
+		a.record.Mines = p.game.Bitmaps().Mines
+	}
+	a.record.Moves = append(a.record.Moves, move)
+	a.changed.after(move, change)
+	a.addStep(move, change, hiddenBefore)
+	return nil
+}
+
+// markLimit is the version from which new marks are refused. Every other move uses
+// something up, so this bounds a game's log.
+func (p *Position) markLimit() int { return 3*p.game.Rows()*p.game.Cols() + 10_000 }
+
+// Result is what a request's moves did, before any of it is rendered.
+type Result struct {
+	// Version is the one that the request led to, and Area is the cells that its reply shows.
+	Version int
+	Area    engine.Rect
+
+	base        int
+	outcomes    []engine.Outcome
+	includeGame bool
+}
+
+// Result returns what the attempt did, once all its moves are made.
+func (a *Attempt) Result() Result {
+	p := a.position
+	result := Result{Version: p.version, base: a.base, outcomes: a.outcomes, includeGame: a.request.IncludeGame}
+	if result.includeGame {
+		result.Area = engine.Rect{Rows: p.game.Rows(), Cols: p.game.Cols()}
+	} else {
+		result.Area = a.changed.total(p.game)
+	}
+	return result
+}

@@ -1,0 +1,157 @@
+package gamelog
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/minesweeper/minesweeper/engine"
+)
+
+var created = time.UnixMicro(1_700_000_000_000_000)
+
+// A table is a game whose records are stored as soon as they are made.
+type table struct {
+	t        *testing.T
+	log      Log
+	position *Position
+	records  []Record
+}
+
+func newTable(t *testing.T, header Header) *table {
+	t.Helper()
+	header.Created = created
+	log, position, err := New("w", header)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &table{t: t, log: log, position: position}
+}
+
+// layout returns the header of a game on rows that slashes part.
+func layout(t *testing.T, rows string, rules engine.Rules) Header {
+	t.Helper()
+	game, err := engine.FromLayout(strings.Split(rows, "/"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec := engine.Spec{Rows: game.Rows(), Cols: game.Cols(), Mines: game.Mines(), FirstReveal: engine.FirstRevealUnprotected}
+	return Header{Spec: spec, Board: game.Bitmaps(), Rules: rules}
+}
+
+func (g *table) store(draft *Draft) {
+	if record := draft.Record(); record != nil {
+		g.records = append(g.records, *record)
+		g.log = g.log.Append(draft)
+	}
+}
+
+func (g *table) play(request *Request, at time.Time) (Reply, error) {
+	if err := g.position.CheckMoves(request.Moves); err != nil {
+		return Reply{}, err
+	}
+	version, found, err := g.log.FindRetry(request.Hash())
+	if err != nil {
+		return Reply{}, err
+	}
+	if found {
+		attempt, err := g.log.Repeat(*request, version)
+		if err != nil {
+			return Reply{}, err
+		}
+		return attempt.Position().Reply(attempt.Result()), nil
+	}
+	attempt, err := g.position.Begin(request, request.Hash(), at, nil)
+	if err == nil {
+		err = attempt.Play()
+	}
+	if err != nil {
+		g.position = g.log.At(g.log.Status().Version)
+		return Reply{}, err
+	}
+	g.store(&attempt.Draft)
+	return g.position.Reply(attempt.Result()), nil
+}
+
+// reload returns the game that the stored records give.
+func (g *table) reload() *table {
+	g.t.Helper()
+	loaded := newTable(g.t, *g.log.Header())
+	for _, record := range g.records {
+		draft, err := loaded.position.Replay(record, nil)
+		if err != nil {
+			g.t.Fatal(err)
+		}
+		loaded.store(draft)
+	}
+	return loaded
+}
+
+// run follows a transcript. Each line is a time since the creation, a command and, after
+// an arrow, its result. A command is "status", "time-out", or moves with an optional #ID.
+func (g *table) run(transcript string) {
+	g.t.Helper()
+	for line := range strings.Lines(strings.TrimSpace(transcript)) {
+		input, want, _ := strings.Cut(line, "->")
+		words := strings.Fields(input)
+		since, err := time.ParseDuration(words[0])
+		if err != nil {
+			g.t.Fatal(err)
+		}
+		if got := g.do(words[1:], created.Add(since)); got != strings.TrimSpace(want) {
+			g.t.Errorf("%s\n got: %s", strings.TrimSpace(line), got)
+		}
+	}
+	if diff := cmp.Diff(g.position.View(), g.reload().position.View()); diff != "" {
+		g.t.Errorf("the stored records give another game:\n%s", diff)
+	}
+}
+
+func (g *table) do(words []string, at time.Time) string {
+	switch words[0] {
+	case "status":
+		status := g.log.Status()
+		return fmt.Sprintf("started %s, deadline %s, expires %s", offset(g.position.started), offset(status.Deadline), offset(status.Expires))
+	case "time-out":
+		draft, err := g.position.TimeOut(nil)
+		if err != nil {
+			return err.Error()
+		}
+		g.store(draft)
+		return fmt.Sprintf("%v after %v", g.position.game.State(), g.position.summary().Duration)
+	}
+	reply, err := g.play(parseRequest(words), at)
+	if err != nil {
+		return err.Error()
+	}
+	update := reply.Update
+	return fmt.Sprintf("%v v%d-%d %v %d,%d:%s", reply.Outcomes, update.BaseVersion, update.Progress.Version,
+		update.Progress.State, update.Corner.Row, update.Corner.Col, strings.Join(update.Patch, "/"))
+}
+
+func offset(t time.Time) string {
+	if t.IsZero() {
+		return "never"
+	}
+	return t.Sub(created).String()
+}
+
+func parseRequest(words []string) *Request {
+	request := &Request{}
+	for _, word := range words {
+		for action := engine.Reveal; action <= engine.Resign; action++ {
+			if word == action.String() {
+				request.Moves = append(request.Moves, engine.Move{Action: action})
+			}
+		}
+		if id, isID := strings.CutPrefix(word, "#"); isID {
+			request.ID = id
+		} else if last := &request.Moves[len(request.Moves)-1]; strings.Contains(word, ",") {
+			_, _ = fmt.Sscanf(word, "%d,%d", &last.Row, &last.Col)
+		}
+	}
+	return request
+}
