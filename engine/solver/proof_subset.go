@@ -1,0 +1,118 @@
+package solver
+
+import "slices"
+
+// follows returns all that e decides, given what is known. Cells that its numbers do
+// not touch come first.
+func (pr *prover) follows(e evidence) []finding {
+	if !pr.spend(stepsPerNumber * (1 + len(e.numbers))) {
+		return nil
+	}
+	p, c := pr.isolate(e.numbers), &pr.counter
+	switch {
+	case e.total:
+		pr.err = c.count(p, pr.budget)
+	case len(e.numbers) > 2:
+		pr.err = c.countWithoutTotal(p, pr.budget)
+	default:
+		p.deduce() // which finds all that one or two numbers prove
+		c.groups = c.groups[:0]
+	}
+	if pr.err != nil {
+		return nil
+	}
+
+	var findings []finding
+	if rest := certainty(c.interiorProbability); e.total && rest != undecided && pr.spend(len(p.cells)) {
+		for i := range p.all() {
+			if p.cells[i].fact == offBoard && pr.known.cells[i].fact == undecided {
+				findings = append(findings, finding{i, rest})
+			}
+		}
+	}
+	for _, i := range pr.subsetCells {
+		f := p.cells[i].fact
+		if f == undecided && len(c.groups) > 0 {
+			f = certainty(c.probability(i))
+		}
+		if f == safe || f == mined {
+			findings = append(findings, finding{i, f})
+		}
+	}
+	return findings
+}
+
+func certainty(mineProbability float64) fact {
+	switch mineProbability {
+	case 0:
+		return safe
+	case 1:
+		return mined
+	}
+	return undecided
+}
+
+// isolate sets pr.subset to what is known, as if the board had no other numbers. It has
+// only those and the undecided cells beside them; any other cell is offBoard.
+func (pr *prover) isolate(numbers []int) *position {
+	p := &pr.subset
+	for _, i := range pr.subsetCells {
+		p.cells[i] = cell{}
+	}
+	pr.subsetCells = append(pr.subsetCells[:0], numbers...)
+	p.clues, p.safe, p.singles, p.pairs = p.clues[:0], p.safe[:0], p.singles[:0], p.pairs[:0]
+	p.undecided, p.mines = pr.known.undecided, pr.known.mines
+	for _, n := range numbers {
+		for i := range p.neighbours(n, pr.known.cells[n].unknown) {
+			if p.cells[i].fact == offBoard {
+				p.cells[i].fact = undecided
+				pr.subsetCells = append(pr.subsetCells, i)
+			}
+		}
+		p.show(n, int(pr.known.cells[n].need))
+	}
+	return p
+}
+
+// countWithoutTotal is count for any number of mines, in a position that some layout
+// fits. Its probabilities tell only which cells are decided.
+func (c *counter) countWithoutTotal(p *position, b *budget) error {
+	p.deduce()
+	c.build(p)
+	if err := b.spend(len(p.cells) / 32); err != nil {
+		return err
+	}
+	if err := c.sweepParts(p, b); err != nil {
+		return err
+	}
+	for _, part := range c.parts {
+		c.sweep.backward(part, slices.Repeat([]weight{one}, len(part.tally.ways)))
+	}
+	return nil
+}
+
+// premises returns findings of the trail from which e still yields conclusions, and
+// of which none can be dropped. It keeps those of early rounds if it can.
+func (pr *prover) premises(e evidence, conclusions []finding) []finding {
+	candidates := pr.learnedAround(e.numbers)
+	if e.total {
+		candidates = slices.Clone(pr.trail)
+	}
+	slices.SortStableFunc(candidates, pr.byRound)
+	for _, f := range candidates {
+		pr.known.forget(f)
+	}
+	needed := shrink(candidates, func(some []finding) bool {
+		if !pr.spend(stepsPerFinding * len(some)) {
+			return false
+		}
+		defer pr.undo(len(pr.trail))
+		pr.learn(some...)
+		pr.learn(pr.follows(e)...)
+		return pr.knowsAll(conclusions)
+	})
+	for _, f := range candidates {
+		pr.known.record(f)
+	}
+	return needed
+}
