@@ -30,7 +30,7 @@ func (s *session) autoplay(ctx context.Context, request *pb.NewGameRequest) auto
 	defer s.discard(ctx, made)
 	result := autoplayResult{game: made.GetGame(), reply: made}
 	for result.game.GetProgress().GetState() == pb.State_STATE_PLAYING {
-		analysis, err := s.client.Analyze(ctx, draw.Position(result.game))
+		analysis, err := s.analyze(ctx, result.game)
 		if err != nil {
 			return autoplayResult{err: err}
 		}

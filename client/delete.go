@@ -19,20 +19,15 @@ Example:
 }
 
 func (*deleteCmd) Run(ctx context.Context, s *session) error {
-	client, id, err := s.connectToGame()
+	keys, err := s.connectToGame()
 	if err != nil {
 		return err
 	}
-	last, err := recent.Load(s.flags.Addr)
-	isLast := err == nil && (id == last.GameID || id == last.OwnerID)
-	if isLast {
-		id = last.OwnerID
-	}
-	reply, err := client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: id})
+	reply, err := s.client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: keys.StrongestID()})
 	if err != nil {
 		return err
 	}
-	if isLast {
+	if keys.OwnerID != "" { // it was the remembered game
 		if err := recent.Forget(s.flags.Addr); err != nil {
 			s.note("cannot forget the deleted game: " + err.Error())
 		}

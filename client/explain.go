@@ -18,7 +18,7 @@ var advice = map[pb.ErrorReason]string{
 	pb.ErrorReason_ERROR_REASON_GAME_NOT_FOUND:      "check the ID, or start a game with `minesweeper new`",
 	pb.ErrorReason_ERROR_REASON_NOT_ALLOWED:         "pass that ID with --game",
 	pb.ErrorReason_ERROR_REASON_GAME_OVER:           "start another with `minesweeper new`",
-	pb.ErrorReason_ERROR_REASON_FUTURE_VERSION:      "pass a lower --from",
+	pb.ErrorReason_ERROR_REASON_FUTURE_VERSION:      "pass a lower version",
 	pb.ErrorReason_ERROR_REASON_LIMIT_REACHED:       "ask for less, or ask the server's operator",
 	pb.ErrorReason_ERROR_REASON_TRY_AGAIN:           "try again in a moment",
 	pb.ErrorReason_ERROR_REASON_BAD_TOKEN:           "pass a token that the server accepts with --token-file",
@@ -60,6 +60,8 @@ var (
 	flagNames = strings.NewReplacer(
 		"spec: ", "", "spec.start.", "--start ", "spec.first_reveal", "--first-reveal", "spec.no_guess", "--no-guess", "spec.", "--",
 		"no_guess", "--no-guess", "from_version", "--from", "player: ", "--player: ",
+		"rules.forgive_forced_guesses", "--forgive", "rules.punish_needless_guesses", "--punish", "fork.version", "--to", "fork.game_id: ", "",
+		"cell: ", "--cell: ", "cell.row", "--cell row", "cell.col", "--cell col",
 		"rules.lives", "--lives", "rules.time_limit", "--time-limit", "with difficulty", "with --difficulty",
 		"FIRST_REVEAL_OPENING", "opening", "FIRST_REVEAL_SAFE", "safe", "FIRST_REVEAL_UNPROTECTED", "unprotected",
 	)

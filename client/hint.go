@@ -7,12 +7,14 @@ import (
 	"syscall"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
+	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type hintCmd struct {
-	File  nonEmpty `arg:"" optional:"" completion-predictor:"file" help:"A position, a link, or - for standard input; by default the game."`
-	Mines *int32   `placeholder:"N" help:"All the mines on the file's board, flagged or not."`
+	File  nonEmpty  `arg:"" optional:"" completion-predictor:"file" help:"A position, a link, or - for standard input; by default the game."`
+	Mines *int32    `placeholder:"N" help:"All the mines on the file's board, flagged or not."`
+	Cell  *cellFlag `placeholder:"ROW,COL" help:"Explain this cell, or give its odds if nothing is proved of it."`
 	inputFlags
 }
 
@@ -22,6 +24,7 @@ func (*hintCmd) Help() string {
 Example:
 
 	minesweeper hint
+	minesweeper hint --cell 3,4
 	printf '0 1 #\n0 1 #\n' | minesweeper hint - --mines 1`
 }
 
@@ -30,42 +33,60 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	if c.File == "" {
 		load = c.fromGame
 	}
-	position, err := load(ctx, s)
+	game, err := load(ctx, s)
 	if err != nil {
 		return err
 	}
-	client, err := s.connect()
+	if _, err := s.connect(); err != nil {
+		return err
+	}
+	if s.flags.JSON {
+		return c.printReply(ctx, s, game)
+	}
+	hint, err := s.hint(ctx, game, c.Cell.cell())
 	if err != nil {
 		return err
 	}
-	analysis, err := client.Analyze(ctx, position)
-	if err != nil {
-		return err
+	if draw.AwaitsFirstReveal(game) {
+		return s.print(s.theme().Verdict(hint, draw.Chance{Verdict: draw.Safe}))
 	}
-	return s.reply(analysis, s.theme().Hint(position, analysis))
+	return s.print(s.theme().Hint(hint))
 }
 
-func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.AnalyzeRequest, error) {
+// printReply prints the proof of the cell that was asked about, or else the odds.
+func (c *hintCmd) printReply(ctx context.Context, s *session, game *pb.Game) error {
+	if c.Cell != nil {
+		proof, err := s.client.Explain(ctx, &pb.ExplainRequest{Board: game.GetBoard(), Mines: game.Mines, Cell: c.Cell.cell()})
+		if err != nil {
+			return err
+		}
+		return s.printJSON(proof)
+	}
+	analysis, err := s.analyze(ctx, game)
+	if err != nil {
+		return err
+	}
+	return s.printJSON(analysis)
+}
+
+func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.Game, error) {
 	if c.Mines != nil {
 		return nil, usageError("--mines goes with a file, since a game knows its own")
 	}
-	client, id, err := s.connectToGame()
+	_, game, err := s.currentGame(ctx)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
-	if err != nil {
-		return nil, err
-	}
-	if reply.GetGame().GetProgress().GetState() != pb.State_STATE_PLAYING {
+	if game.GetProgress().GetState() != pb.State_STATE_PLAYING {
 		s.note("the game is over, so these are the odds that its last board gives")
-	} else if draw.AwaitsFirstReveal(reply.GetGame()) {
+	} else if draw.AwaitsFirstReveal(game) {
 		s.note(draw.FirstRevealIsSafe)
 	}
-	return draw.Position(reply.GetGame()), nil
+	return game, nil
 }
 
-func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.AnalyzeRequest, error) {
+// fromFile returns a position as a game that has only a board and a number of mines.
+func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.Game, error) {
 	file, err := s.readFile(string(c.File), c.inputFlags)
 	if err != nil {
 		return nil, withPositionHelp(err)
@@ -78,7 +99,7 @@ func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.AnalyzeRequest, e
 		return nil, usageError("the file does not say how many mines there are, so pass --mines N")
 	}
 	s.note(file.Notes...)
-	return &pb.AnalyzeRequest{Board: board, Mines: mines}, nil
+	return &pb.Game{Board: board, Mines: mines, FirstReveal: pb.FirstReveal_FIRST_REVEAL_UNPROTECTED}, nil
 }
 
 // withPositionHelp adds where to learn the notation. A position in an unknown one is
@@ -88,4 +109,40 @@ func withPositionHelp(err error) error {
 		return err
 	}
 	return fmt.Errorf("%w; `minesweeper hint --help` shows how to write a position", err)
+}
+
+func (s *session) analyze(ctx context.Context, game *pb.Game) (*pb.AnalyzeResponse, error) {
+	return s.client.Analyze(ctx, &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines})
+}
+
+// prove returns the proof of a cell or, for nil, of the safe cell that is easiest to
+// see. A proof that is too hard is left out, since the verdict stands without it.
+func (s *session) prove(ctx context.Context, game *pb.Game, cell *pb.Cell) ([]*pb.Deduction, error) {
+	reply, err := s.client.Explain(ctx, &pb.ExplainRequest{Board: game.GetBoard(), Mines: game.Mines, Cell: cell})
+	if minesweeper.Reason(err) == pb.ErrorReason_ERROR_REASON_TOO_HARD {
+		return nil, nil
+	}
+	return reply.GetSteps(), err
+}
+
+// hint explains a cell. For nil, it chooses the safe cell that is easiest to see, or else the best guess.
+func (s *session) hint(ctx context.Context, game *pb.Game, cell *pb.Cell) (draw.Hint, error) {
+	analysis, err := s.analyze(ctx, game)
+	if err != nil {
+		return draw.Hint{}, err
+	}
+	proof, err := s.prove(ctx, game, cell)
+	if err != nil {
+		return draw.Hint{}, err
+	}
+	hint := draw.Hint{Board: game.GetBoard(), Analysis: analysis, Proof: proof, Forgives: game.GetRules().GetForgiveForcedGuesses()}
+	switch {
+	case cell != nil:
+		hint.Cell, hint.Asked = cell, true
+	case len(proof) > 0 && len(proof[len(proof)-1].GetSafe()) > 0:
+		hint.Cell = proof[len(proof)-1].GetSafe()[0]
+	case analysis.GetSuggestion() != nil:
+		hint.Cell = analysis.GetSuggestion()
+	}
+	return hint, nil
 }

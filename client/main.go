@@ -33,6 +33,7 @@ type cli struct {
 	Flag     moveCmd     `cmd:"" group:"Play" help:"Flag a cell."`
 	Question moveCmd     `cmd:"" group:"Play" help:"Put a question mark on a cell."`
 	Unmark   moveCmd     `cmd:"" group:"Play" help:"Remove a flag or a question mark."`
+	Undo     undoCmd     `cmd:"" group:"Play" help:"Take a move back, also after a loss."`
 	Resign   resignCmd   `cmd:"" group:"Play" help:"Give up."`
 	Show     showCmd     `cmd:"" group:"Play" help:"Print the game."`
 	Watch    watchCmd    `cmd:"" group:"Play" help:"Follow a game to its end."`
@@ -41,7 +42,7 @@ type cli struct {
 	Update   updateCmd   `cmd:"" group:"Boards" help:"Print a board file after one click, as LeetCode 529 asks."`
 	Generate generateCmd `cmd:"" group:"Boards" help:"Print a random solved board."`
 	Convert  convertCmd  `cmd:"" group:"Boards" help:"Print a board file in another format. Needs no server."`
-	Hint     hintCmd     `cmd:"" group:"Solver" help:"Show the safe cells, the certain mines and the odds."`
+	Hint     hintCmd     `cmd:"" group:"Solver" help:"Show the safe cells, the certain mines and the odds, and say why."`
 	Solve    solveCmd    `cmd:"" group:"Solver" help:"Let the solver play, and report how it did."`
 
 	Completion completionCmd `cmd:"" group:"Shell" help:"Print the script that completes commands and flags."`

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -21,11 +22,11 @@ type revealCmd struct{ cellArgs }
 func (*revealCmd) Help() string { return "Example:\n\n\tminesweeper reveal 3 4" }
 
 func (c *revealCmd) Run(ctx context.Context, s *session) error {
-	_, id, err := s.connectToGame()
+	keys, err := s.connectToGame()
 	if err != nil {
 		return err
 	}
-	reply, err := s.reveal(ctx, id, c.cellArgs)
+	reply, err := s.reveal(ctx, keys.GameID, c.cellArgs)
 	if err != nil {
 		return err
 	}
@@ -54,11 +55,11 @@ func (*resignCmd) Run(ctx context.Context, s *session) error {
 }
 
 func (s *session) move(ctx context.Context, move *pb.Move) error {
-	_, id, err := s.connectToGame()
+	keys, err := s.connectToGame()
 	if err != nil {
 		return err
 	}
-	reply, err := s.play(ctx, id, move)
+	reply, err := s.play(ctx, keys.GameID, move)
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,11 @@ func (s *session) play(ctx context.Context, id string, moves ...*pb.Move) (*pb.P
 }
 
 func (s *session) printMove(reply proto.Message, game *pb.Game, outcomes ...pb.Outcome) error {
-	err := s.reply(reply, s.theme().Game(game, time.Now()))
+	now := time.Now()
+	if slices.Contains(outcomes, pb.Outcome_OUTCOME_APPLIED) {
+		now = game.GetUpdateTime().AsTime() // the server's clock is the one that counts
+	}
+	err := s.reply(reply, s.theme().Game(game, now))
 	for _, outcome := range outcomes {
 		if why := draw.NoEffect(outcome); why != "" {
 			s.note(why)

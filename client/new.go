@@ -3,9 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
+	"github.com/minesweeper/minesweeper/client/internal/recent"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 type newCmd struct {
@@ -38,14 +39,20 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 	if _, err := s.connect(); err != nil {
 		return err
 	}
-	made, err := s.client.NewGame(ctx, request)
+	keys, made, err := s.newGame(ctx, request)
 	if err != nil {
 		return err
 	}
-	if err := s.remember(made); err != nil {
+	return s.printNewGame(keys, made)
+}
+
+// printNewGame remembers a game, and prints its IDs and its board.
+func (s *session) printNewGame(keys recent.Keys, made *pb.NewGameResponse) error {
+	if err := s.remember(keys); err != nil {
 		s.note(err.Error())
 	}
+	game := made.GetGame()
 	ids := fmt.Sprintf("game_id:  %s\nwatch_id: %s\nowner_id: %s\n\n",
-		draw.Escape(made.GetGameId()), draw.Escape(made.GetGame().GetWatchId()), draw.Escape(made.GetOwnerId()))
-	return s.reply(made, ids+s.theme().Game(made.GetGame(), time.Now()))
+		draw.Escape(keys.GameID), draw.Escape(game.GetWatchId()), draw.Escape(keys.OwnerID))
+	return s.reply(made, ids+s.theme().Game(game, game.GetUpdateTime().AsTime()))
 }

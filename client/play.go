@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/minesweeper/minesweeper/client/internal/draw"
+	"github.com/minesweeper/minesweeper/client/internal/recent"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -32,51 +34,48 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 	case s.flags.Game != "" && (c.Board.Spec.given() || c.Board.File != ""):
 		return usageError("--game joins a game that has its board, so it cannot be used with --file or the flags that deal one")
 	case s.flags.Game != "" && c.Rules.rules() != nil:
-		return usageError("--game joins a game that has its rules, so it cannot be used with --lives or --time-limit")
+		return usageError("--game joins a game that has its rules, so it cannot be used with the flags that set them")
 	case s.flags.JSON:
 		return usageError("play draws a screen, so for --json use `minesweeper watch`")
 	case !isTerminal(s.out) || !isTerminal(s.in) && c.Board.File != "-":
 		return errors.New("play needs a terminal; without one, use `minesweeper new`, `reveal`, `flag` and `show`")
 	}
-	client, err := s.connect()
-	if err != nil {
-		return err
-	}
-	ref, err := c.findGame(ctx, s, client)
+	ref, err := c.findGame(ctx, s)
 	if err != nil {
 		return err
 	}
 	result, err := screen.Run(ctx, ref, screen.Options{
-		Service:     client,
+		Service:     screenService{Client: s.client, session: s, next: c.nextGame(ref.Game)},
 		Player:      s.flags.Player,
 		ServerFlags: s.flags.serverFlags(),
 		Theme:       s.theme(),
-		NextGame:    c.nextGame(ref.Game),
 		Explain:     s.flags.explain,
-		OnNewGame:   s.remember,
 		Out:         s.out,
 	})
 	return s.printResumeCommands(result, err)
 }
 
 // findGame finds the game before the screen opens, so that a failure is an ordinary error.
-func (c *playCmd) findGame(ctx context.Context, s *session, client *minesweeper.Client) (screen.GameRef, error) {
-	if id := string(s.flags.Game); id != "" {
-		reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
-		return screen.GameRef{ID: id, Game: reply.GetGame()}, err
+func (c *playCmd) findGame(ctx context.Context, s *session) (screen.GameRef, error) {
+	if s.flags.Game != "" {
+		keys, game, err := s.currentGame(ctx)
+		return screen.GameRef{Keys: keys, Game: game}, err
 	}
 	request, err := c.Board.request(s.console, withClockAtFirstMove(c.Rules.rules()))
 	if err != nil {
 		return screen.GameRef{}, err
 	}
-	made, err := client.NewGame(ctx, request)
+	if _, err := s.connect(); err != nil {
+		return screen.GameRef{}, err
+	}
+	keys, made, err := s.newGame(ctx, request)
 	if err != nil {
 		return screen.GameRef{}, err
 	}
-	if err := s.remember(made); err != nil {
+	if err := s.remember(keys); err != nil {
 		s.note(err.Error())
 	}
-	return screen.GameRef{ID: made.GetGameId(), Game: made.GetGame()}, nil
+	return screen.GameRef{Keys: keys, Game: made.GetGame()}, nil
 }
 
 // nextGame is the request for a game like the first, on a fresh board.
@@ -102,9 +101,33 @@ func (s *session) printResumeCommands(result screen.Result, failure error) error
 	switch {
 	case failure != nil: // the last game may be gone
 	case last.Game.GetProgress().GetState() == pb.State_STATE_PLAYING:
-		text += status + "resume with: " + s.flags.resumeCommand(last.ID) + "\n"
+		text += status + "resume with: " + s.flags.resumeCommand(last.GameID) + "\n"
 	default:
-		text += status + "replay with: " + s.flags.replayCommand(last.ID) + "\n"
+		text += status + "replay with: " + s.flags.replayCommand(last.GameID) + "\n"
 	}
 	return cmp.Or(failure, s.print(text))
 }
+
+// screenService gives the screen the same hints, new games and undo as the commands.
+type screenService struct {
+	*minesweeper.Client
+	session *session
+	next    *pb.NewGameRequest
+}
+
+func (s screenService) Hint(ctx context.Context, game *pb.Game) (draw.Hint, error) {
+	return s.session.hint(ctx, game, nil)
+}
+
+func (s screenService) NextGame(ctx context.Context) (screen.GameRef, error) {
+	keys, made, err := s.session.newGame(ctx, s.next)
+	return screen.GameRef{Keys: keys, Game: made.GetGame()}, err
+}
+
+func (s screenService) Undo(ctx context.Context, ref screen.GameRef) (screen.GameRef, error) {
+	trail := ref.TrailBefore(ref.Game.GetProgress().GetVersion())
+	keys, made, err := s.session.fork(ctx, ref.Keys, trail, withClockAtFirstMove(ref.Game.GetRules()))
+	return screen.GameRef{Keys: keys, Game: made.GetGame()}, err
+}
+
+func (s screenService) Remember(keys recent.Keys) error { return s.session.remember(keys) }

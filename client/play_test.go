@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/minesweeper/minesweeper/client/internal/recent"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
 	"github.com/minesweeper/minesweeper/client/internal/testserver"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
@@ -33,7 +34,9 @@ func dial(t *testing.T, addr string) *minesweeper.Client {
 func openTerminal(t *testing.T, addr, player string, ref screen.GameRef) *terminal {
 	in, keys := io.Pipe()
 	term := &terminal{t: t, keys: keys, left: make(chan screen.Result, 1)}
-	options := screen.Options{Service: dial(t, addr), Player: player, Explain: error.Error, In: in, Out: &term.display}
+	client := dial(t, addr)
+	service := screenService{Client: client, session: &session{client: client}}
+	options := screen.Options{Service: service, Player: player, Explain: error.Error, In: in, Out: &term.display}
 	go func() {
 		defer close(term.left)
 		if result, err := screen.Run(t.Context(), ref, options); err == nil {
@@ -67,10 +70,10 @@ func playTogether(t *testing.T, binary string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ref := screen.GameRef{ID: made.GetGameId(), Game: made.GetGame()}
+	ref := screen.GameRef{Keys: recent.Keys{GameID: made.GetGameId()}, Game: made.GetGame()}
 	ann := openTerminal(t, s.Addr, "ann", ref)
 	ann.press("hh ")
-	for event, err := range dial(t, s.Addr).Follow(t.Context(), &pb.WatchRequest{GameId: ref.ID, FromVersion: new(int32(0))}) {
+	for event, err := range dial(t, s.Addr).Follow(t.Context(), &pb.WatchRequest{GameId: ref.GameID, FromVersion: new(int32(0))}) {
 		if err != nil {
 			t.Fatal(err)
 		}

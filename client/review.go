@@ -9,7 +9,7 @@ import (
 type reviewCmd struct{}
 
 func (*reviewCmd) Help() string {
-	return `A guess is a move that the open cells did not prove safe. It was needless if they proved some other cell safe.
+	return `A guess is a move that the open cells did not prove safe. It was needless if they proved some other cell safe, and the review then says which and why.
 
 Example:
 
@@ -18,20 +18,44 @@ Example:
 }
 
 func (*reviewCmd) Run(ctx context.Context, s *session) error {
-	client, id, err := s.connectToGame()
+	keys, err := s.connectToGame()
 	if err != nil {
 		return err
 	}
-	review, err := client.ReviewGame(ctx, &pb.ReviewGameRequest{GameId: id})
+	review, err := s.client.ReviewGame(ctx, &pb.ReviewGameRequest{GameId: keys.GameID})
 	if err != nil {
 		return err
 	}
 	if s.flags.JSON {
 		return s.printJSON(review)
 	}
-	reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
+	reply, err := s.client.GetGame(ctx, &pb.GetGameRequest{GameId: keys.GameID})
 	if err != nil {
 		return err
 	}
-	return s.print(s.theme().Review(reply.GetGame(), review))
+	proofs, err := s.proveSafeCells(ctx, keys.GameID, review.GetGuesses())
+	if err != nil {
+		return err
+	}
+	return s.print(s.theme().Review(reply.GetGame(), review, proofs))
+}
+
+// proveSafeCells proves each guess's safe cell on the board just before it, and
+// returns the proofs by the guesses' versions.
+func (s *session) proveSafeCells(ctx context.Context, id string, guesses []*pb.Guess) (map[int32][]*pb.Deduction, error) {
+	proofs := map[int32][]*pb.Deduction{}
+	for _, guess := range guesses {
+		if guess.GetSafeCell() == nil {
+			continue
+		}
+		before, err := s.gameAt(ctx, id, guess.GetVersion()-1)
+		if err != nil {
+			return nil, err
+		}
+		proofs[guess.GetVersion()], err = s.prove(ctx, before, guess.GetSafeCell())
+		if err != nil {
+			return nil, err
+		}
+	}
+	return proofs, nil
 }

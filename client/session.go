@@ -18,23 +18,38 @@ type session struct {
 	client *minesweeper.Client // nil until a command needs the server
 }
 
-// connectToGame is connect, with the ID of the game in --game or else the remembered one.
-func (s *session) connectToGame() (client *minesweeper.Client, id string, err error) {
-	client, err = s.connect()
-	if err != nil {
-		return nil, "", err
+// connectToGame is connect, with the keys to the game in --game or else the remembered one.
+func (s *session) connectToGame() (recent.Keys, error) {
+	if _, err := s.connect(); err != nil {
+		return recent.Keys{}, err
 	}
-	if s.flags.Game != "" {
-		return client, string(s.flags.Game), nil
-	}
+	id := string(s.flags.Game)
 	last, err := recent.Load(s.flags.Addr)
+	switch {
+	case id != "" && id != last.GameID && id != last.OwnerID:
+		return recent.Keys{GameID: id}, nil
+	case err != nil:
+		return recent.Keys{}, fmt.Errorf("cannot recall the last game: %w; pass --game ID", err)
+	case last.GameID == "":
+		return recent.Keys{}, fmt.Errorf("no game yet on %s; start one with `minesweeper new`, or pass --game ID", s.flags.Addr)
+	}
+	return last, nil
+}
+
+// currentGame is connectToGame, with the game as it stands.
+func (s *session) currentGame(ctx context.Context) (recent.Keys, *pb.Game, error) {
+	keys, err := s.connectToGame()
 	if err != nil {
-		return nil, "", fmt.Errorf("cannot recall the last game: %w; pass --game ID", err)
+		return recent.Keys{}, nil, err
 	}
-	if last.GameID == "" {
-		return nil, "", fmt.Errorf("no game yet on %s; start one with `minesweeper new`, or pass --game ID", s.flags.Addr)
-	}
-	return client, last.GameID, nil
+	reply, err := s.client.GetGame(ctx, &pb.GetGameRequest{GameId: keys.GameID})
+	return keys, reply.GetGame(), err
+}
+
+// newGame starts a game, and returns the keys by which to remember it.
+func (s *session) newGame(ctx context.Context, request *pb.NewGameRequest) (recent.Keys, *pb.NewGameResponse, error) {
+	made, err := s.client.NewGame(ctx, request)
+	return recent.Keys{GameID: made.GetGameId(), OwnerID: made.GetOwnerId(), KeepMinesHidden: request.GetKeepMinesHidden()}, made, err
 }
 
 // gameAt returns a game as it stood at a version.
@@ -48,8 +63,8 @@ func (s *session) gameAt(ctx context.Context, id string, version int32) (game *p
 
 // remember makes a game the default. The game exists either way, so callers only
 // pass a failure on as a note.
-func (s *session) remember(made *pb.NewGameResponse) error {
-	if err := recent.Save(s.flags.Addr, recent.Game{GameID: made.GetGameId(), OwnerID: made.GetOwnerId()}); err != nil {
+func (s *session) remember(keys recent.Keys) error {
+	if err := recent.Save(s.flags.Addr, keys); err != nil {
 		return fmt.Errorf("cannot remember this game: %w; pass its ID with --game", err)
 	}
 	return nil

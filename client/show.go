@@ -29,18 +29,14 @@ func (c *showCmd) Run(ctx context.Context, s *session) error {
 	if c.Format != nil && s.flags.JSON {
 		return usageError("--format and --json cannot be used together, but the leetcode and exercism formats are JSON")
 	}
-	client, id, err := s.connectToGame()
-	if err != nil {
-		return err
-	}
-	reply, err := client.GetGame(ctx, &pb.GetGameRequest{GameId: id})
+	keys, game, err := s.currentGame(ctx)
 	if err != nil {
 		return err
 	}
 	if c.Format != nil {
-		return c.printLayout(ctx, s, id, reply.GetGame())
+		return c.printLayout(ctx, s, keys.GameID, game)
 	}
-	return s.reply(reply, s.theme().Game(reply.GetGame(), time.Now()))
+	return s.reply(&pb.GetGameResponse{Game: game}, s.theme().Game(game, time.Now()))
 }
 
 func (c *showCmd) printLayout(ctx context.Context, s *session, id string, game *pb.Game) error {

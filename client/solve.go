@@ -16,9 +16,9 @@ import (
 const gamesAtOnce = 8
 
 type solveCmd struct {
-	Spec  specFlags `embed:"" group:"Board"`
-	Rules livesFlag `embed:"" group:"Rules"`
-	Games int32     `default:"1" placeholder:"N" help:"How many games to play."`
+	Spec  specFlags   `embed:"" group:"Board"`
+	Rules solverRules `embed:"" group:"Rules"`
+	Games int32       `default:"1" placeholder:"N" help:"How many games to play."`
 }
 
 func (*solveCmd) Help() string {
@@ -27,7 +27,8 @@ func (*solveCmd) Help() string {
 Example:
 
 	minesweeper solve --preset expert --no-guess
-	minesweeper solve --preset expert --start 3,3 --games 1000`
+	minesweeper solve --preset expert --start 3,3 --games 1000
+	minesweeper solve --preset expert --forgive --games 100`
 }
 
 func (c *solveCmd) Run(ctx context.Context, s *session) error {
@@ -54,7 +55,7 @@ func (c *solveCmd) request(game int64) *pb.NewGameRequest {
 	if spec.Seed != "" {
 		spec.Seed = fmt.Sprintf("%s/%d", spec.Seed, game)
 	}
-	return &pb.NewGameRequest{Spec: spec, Rules: rulesFlags{livesFlag: c.Rules}.rules()}
+	return &pb.NewGameRequest{Spec: spec, Rules: rulesFlags{solverRules: c.Rules}.rules()}
 }
 
 func (c *solveCmd) playMany(ctx context.Context, s *session) error {

@@ -46,7 +46,7 @@ type specFlags struct {
 func (f specFlags) given() bool { return f != specFlags{} }
 
 func (f specFlags) spec() *pb.BoardSpec {
-	spec := &pb.BoardSpec{Rows: f.Rows, Cols: f.Cols, Mines: f.Mines, Seed: f.Seed, NoGuess: f.NoGuess}
+	spec := &pb.BoardSpec{Rows: f.Rows, Cols: f.Cols, Mines: f.Mines, Seed: f.Seed, Start: f.Start.cell(), NoGuess: f.NoGuess}
 	if f.Preset != nil {
 		spec.Preset = pb.Preset(pb.Preset_value["PRESET_"+strings.ToUpper(*f.Preset)])
 	}
@@ -55,9 +55,6 @@ func (f specFlags) spec() *pb.BoardSpec {
 	}
 	if f.Difficulty != nil {
 		spec.Difficulty = pb.Difficulty(pb.Difficulty_value["DIFFICULTY_"+strings.ToUpper(*f.Difficulty)])
-	}
-	if f.Start != nil {
-		spec.Start = &pb.Cell{Row: &f.Start.row, Col: &f.Start.col}
 	}
 	return spec
 }
@@ -74,4 +71,12 @@ func (c *cellFlag) UnmarshalText(text []byte) error {
 	}
 	*c = cellFlag{int32(row), int32(col)}
 	return nil
+}
+
+// cell returns nil if the flag was not given.
+func (c *cellFlag) cell() *pb.Cell {
+	if c == nil {
+		return nil
+	}
+	return &pb.Cell{Row: &c.row, Col: &c.col}
 }

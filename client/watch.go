@@ -26,12 +26,12 @@ Example:
 
 func (c *watchCmd) Run(ctx context.Context, s *session) error {
 	s.flags.Game = cmp.Or(c.ID, s.flags.Game)
-	client, id, err := s.connectToGame()
+	keys, err := s.connectToGame()
 	if err != nil {
 		return err
 	}
 	opened := false
-	for event, err := range client.Follow(ctx, &pb.WatchRequest{GameId: id, FromVersion: c.From}) {
+	for event, err := range s.client.Follow(ctx, &pb.WatchRequest{GameId: keys.GameID, FromVersion: c.From}) {
 		if err != nil {
 			return err
 		}

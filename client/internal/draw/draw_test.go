@@ -57,6 +57,13 @@ func TestStatusAtTheEnd(t *testing.T) {
 	}
 }
 
+func TestAForkHasNoRate(t *testing.T) {
+	won := &pb.Progress{State: pb.State_STATE_WON, Summary: &pb.Summary{Duration: durationpb.New(time.Second), Bbbv: new(int32(150))}}
+	if got := (Theme{}).Result(&pb.Game{Progress: won, Forked: true}); got != "won in 1.00 s, 3BV 150" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTheCountdown(t *testing.T) {
 	start := time.Now()
 	game := &pb.Game{Rules: &pb.Rules{TimeLimit: durationpb.New(time.Hour)}, Progress: &pb.Progress{}}
@@ -76,42 +83,58 @@ func TestTheCountdown(t *testing.T) {
 	}
 }
 
+func inRow(cols ...int32) []*pb.Cell {
+	var cells []*pb.Cell
+	for _, col := range cols {
+		cells = append(cells, &pb.Cell{Col: &col})
+	}
+	return cells
+}
+
 func TestReview(t *testing.T) {
 	n := func(n int32) *int32 { return &n }
-	guess := func(version, col int32, risk, lowest float64) *pb.Guess {
-		move := &pb.Move{Action: pb.Action_ACTION_REVEAL, Col: &col}
-		return &pb.Guess{Version: &version, Move: move, MineProbability: &risk, LowestProbability: &lowest, Exploded: risk == 1}
-	}
+	move := func(col int32) *pb.Move { return &pb.Move{Action: pb.Action_ACTION_REVEAL, Col: &col} }
 	game := &pb.Game{
-		Board:    []string{"B1X2M"},
-		Progress: &pb.Progress{State: pb.State_STATE_LOST, Version: n(2), Summary: &pb.Summary{Duration: durationpb.New(4 * time.Second)}},
+		Board:    []string{"X1X21X"},
+		Progress: &pb.Progress{State: pb.State_STATE_LOST, Summary: &pb.Summary{Duration: durationpb.New(4 * time.Second)}},
 	}
 	review := &pb.ReviewGameResponse{
-		Board:             &pb.BoardStats{Bbbv: n(5), BbbvSolved: n(3), BbbvAtStart: n(1), Openings: n(1), Islands: n(2)},
-		Guesses:           []*pb.Guess{guess(1, 3, 0.5, 0.25), guess(2, 2, 1, 0)},
+		Board: &pb.BoardStats{Bbbv: n(5), BbbvSolved: n(3), BbbvAtStart: n(1), Openings: n(1), Islands: n(2), Zini: n(4)},
+		Guesses: []*pb.Guess{
+			{Version: n(1), Move: move(3), MineProbability: new(0.5), LowestProbability: new(0.25), Player: "a\x1b"},
+			{Version: n(2), Move: move(4), MineProbability: new(0.25 + 1e-15), LowestProbability: new(0.25), MinesMoved: true},
+			{Version: n(3), Move: move(2), MineProbability: new(0.5), SafeCell: inRow(1)[0], Exploded: true, MinesMoved: true},
+			{Version: n(4), Move: move(0), MineProbability: new(1.0), SafeCell: inRow(1)[0], Exploded: true},
+			{Version: n(5), Move: move(5), MineProbability: new(1.0), LowestProbability: new(0.5), Exploded: true},
+		},
 		GuessesIncomplete: true,
 		Players:           []*pb.PlayerStats{{Player: "a\x1b", Reveals: n(1), Chords: n(2), Marks: n(3), CellsOpened: n(4), MinesExploded: n(5)}, {}},
 	}
-	review.Guesses[0].Player = "a\x1b"
-	want := `    0  1  2  3  4
-0   .  1 !X ~2  *
+	earlier := &pb.Deduction{Mines: inRow(2, 7), Safe: inRow(4, 9), Text: "Earlier."}
+	proofs := map[int32][]*pb.Deduction{
+		3: {earlier, {Numbers: inRow(3), Text: "Last\x1b."}},
+		4: {earlier, {UsesMineTotal: true, Text: "Count 0,7 and 10,2."}},
+	}
+	want := `    0  1  2  3  4  5
+0  @X  1 !X ^2 ~1 @X
 lost in 4.00 s
-3BV 5, solved 3 (1 at the start), 0.50 3BV/s, 1 opening, 2 islands
+3BV 5, solved 3 (1 at the start), 0.50 3BV/s, 1 opening, 2 islands, ZiNi 4
 
-guesses: 2, and perhaps more that the server could not work out
-~ version 1, a\x1b: reveal 0,3, survived: a forced guess (risk 50.0 %; the lowest was 25.0 %)
-! version 2, reveal 0,2, exploded: a needless guess (risk 100 %; another cell was safe)
+guesses: 5, and perhaps more that the server could not work out
+^ version 1, a\x1b: reveal 0,3, survived: a forced guess, riskier than it had to be (risk 50.0 %; the lowest was 25.0 %)
+~ version 2, reveal 0,4, forgiven: a forced guess, as safe as any (risk 25.0 %)
+! version 3, reveal 0,2, punished: a needless guess (risk 50.0 %; 0,1 was safe)
+    Known mines: 0,2. Known safe: 0,4. Last\x1b.
+@ version 4, reveal 0,0, exploded: a click on a proved mine (risk 100 %; 0,1 was safe)
+    Known mines: 0,2. Known safe: 0,4 0,9. Count 0,7 and 10,2.
+@ version 5, reveal 0,5, exploded: a click on a proved mine (risk 100 %; the lowest was 50.0 %)
 
 reveals   chords    marks   opened exploded  player
       1        2        3        4        5  a\x1b
       0        0        0        0        0  (no name)
 `
-	if diff := cmp.Diff(want, Theme{}.Review(game, review)); diff != "" {
+	if diff := cmp.Diff(want, Theme{}.Review(game, review, proofs)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
-	}
-	game.Progress.Version = n(3)
-	if got := FatalMove(game, review); got != "" {
-		t.Errorf("an earlier explosion is taken for the fatal one: %q", got)
 	}
 }
 
@@ -135,7 +158,6 @@ func TestHintNeverRoundsToACertainty(t *testing.T) {
 		CertainMines:            []*pb.Cell{{Col: new(int32(2))}},
 		Frontier:                []*pb.CellOdds{odds(1, 0), odds(2, 1), odds(3, 0.0001), odds(4, 0.9999), odds(5, 0.375)},
 		InteriorMineProbability: new(0.25),
-		Suggestion:              odds(3, 0.0001),
 	}
 	want := `    0  1  2  3  4  5  6
 0   1 ok  * 01 99 38  #
@@ -144,9 +166,10 @@ safe (ok): 0,1
 mines (*): 0,2
 two digits give the chance of a mine in percent
 each # is 25.0 % likely to be a mine
-next: reveal 0 3, which is 0.1 % likely to be a mine
+0,3 is 0.1 % likely to be a mine
+why: The open cells prove nothing about it.
 `
-	if diff := cmp.Diff(want, Theme{}.Hint(&pb.AnalyzeRequest{Board: []string{"1FEEEEE"}}, analysis)); diff != "" {
+	if diff := cmp.Diff(want, Theme{}.Hint(Hint{Board: []string{"1FEEEEE"}, Analysis: analysis, Cell: inRow(3)[0], Asked: true})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

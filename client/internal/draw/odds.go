@@ -2,8 +2,6 @@ package draw
 
 import (
 	"fmt"
-	"math"
-	"strings"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -14,15 +12,18 @@ func IsOpen(c byte) bool { return c == 'B' || IsNumber(c) }
 // IsNumber reports whether c is an open cell that touches a mine.
 func IsNumber(c byte) bool { return '1' <= c && c <= '8' }
 
-// Position returns the request for a game's odds.
-func Position(game *pb.Game) *pb.AnalyzeRequest {
-	return &pb.AnalyzeRequest{Board: game.GetBoard(), Mines: game.Mines}
+// At returns the character of a cell, or 0 if the board has no such cell.
+func At(board []string, row, col int) byte {
+	if row < 0 || row >= len(board) || col < 0 || col >= len(board[row]) {
+		return 0
+	}
+	return board[row][col]
 }
 
 // AwaitsFirstReveal reports whether a game's first reveal is protected and yet to
 // come. Every cell is then safe, whatever the odds of its board say.
 func AwaitsFirstReveal(game *pb.Game) bool {
-	return game != nil && game.GetStart() == nil && game.GetFirstReveal() != pb.FirstReveal_FIRST_REVEAL_UNPROTECTED
+	return game.GetStart() == nil && game.GetFirstReveal() != pb.FirstReveal_FIRST_REVEAL_UNPROTECTED
 }
 
 // FirstRevealIsSafe is the hint for such a game.
@@ -92,53 +93,5 @@ func (o *Odds) At(row, col int) Chance {
 	return o.interior
 }
 
-// Hint draws the odds on the board, and lists what is certain and what to do.
-func (t Theme) Hint(position *pb.AnalyzeRequest, analysis *pb.AnalyzeResponse) string {
-	odds := NewOdds(analysis)
-	var drawn [Mined + 1]bool
-	text := t.ruled(position.GetBoard(), 2, func(row, col int, c byte) string {
-		if IsOpen(c) || c == 'X' {
-			return " " + t.Cell(c)
-		}
-		chance := odds.At(row, col)
-		drawn[chance.Verdict] = true
-		return t.chance(chance)
-	})
-	text += "\nsafe (ok): " + listCells(analysis.GetSafe()) + "\n"
-	text += "mines (*): " + listCells(analysis.GetCertainMines()) + "\n"
-	if drawn[Frontier] {
-		text += "two digits give the chance of a mine in percent\n"
-	}
-	if drawn[Interior] {
-		text += fmt.Sprintf("each %s is %s\n", t.Cell('E'), odds.interior)
-	}
-	if best := analysis.GetSuggestion(); best != nil {
-		row, col := int(best.GetRow()), int(best.GetCol())
-		text += fmt.Sprintf("next: %s, which is %s\n", t.Paint(Strong, fmt.Sprintf("reveal %d %d", row, col)), odds.At(row, col))
-	}
-	return text
-}
-
-// chance draws a hidden cell, two columns wide.
-func (t Theme) chance(c Chance) string {
-	switch c.Verdict {
-	case Safe:
-		return t.Shade(Good, "ok")
-	case Mined:
-		return t.Shade(Bad, " *")
-	case Frontier:
-		return t.Shade(Notable, fmt.Sprintf("%02.0f", min(max(math.Round(100*c.Probability), 1), 99)))
-	}
-	return " " + t.Cell('E')
-}
-
-func listCells(cells []*pb.Cell) string {
-	if len(cells) == 0 {
-		return "none"
-	}
-	names := make([]string, len(cells))
-	for i, c := range cells {
-		names[i] = CellName(c)
-	}
-	return strings.Join(names, " ")
-}
+// Of is At for a cell of the contract.
+func (o *Odds) Of(cell Located) Chance { return o.At(int(cell.GetRow()), int(cell.GetCol())) }

@@ -9,8 +9,9 @@ import (
 )
 
 // Review draws a finished game's board with its guesses marked, and lists its
-// statistics, its guesses and its players.
-func (t Theme) Review(game *pb.Game, review *pb.ReviewGameResponse) string {
+// statistics, its guesses and its players. The proofs are those of the guesses'
+// safe cells, by version.
+func (t Theme) Review(game *pb.Game, review *pb.ReviewGameResponse, proofs map[int32][]*pb.Deduction) string {
 	marks := map[place]string{}
 	for _, guess := range review.GetGuesses() {
 		marks[place{guess.GetMove().GetRow(), guess.GetMove().GetCol()}] = t.guessMark(guess)
@@ -20,17 +21,8 @@ func (t Theme) Review(game *pb.Game, review *pb.ReviewGameResponse) string {
 	})
 	return board + t.ending(game.GetProgress()) + "\n" +
 		statistics(review.GetBoard(), game.GetProgress().GetSummary()) +
-		"\n" + t.guesses(review) +
+		"\n" + t.guesses(review, proofs) +
 		t.players(review.GetPlayers())
-}
-
-func isNeedless(guess *pb.Guess) bool { return guess.GetLowestProbability() == 0 }
-
-func (t Theme) guessMark(guess *pb.Guess) string {
-	if isNeedless(guess) {
-		return t.Paint(Bad, "!")
-	}
-	return t.Paint(Notable, "~")
 }
 
 // statistics leaves what was open at the start out of the rate, since no player opened it.
@@ -43,10 +35,14 @@ func statistics(board *pb.BoardStats, summary *pb.Summary) string {
 		line += fmt.Sprintf(" (%d at the start)", board.GetBbbvAtStart())
 	}
 	line += rate(board.GetBbbvSolved()-board.GetBbbvAtStart(), summary)
-	return fmt.Sprintf("%s, %s, %s\n", line, Count(board.GetOpenings(), "opening"), Count(board.GetIslands(), "island"))
+	line += fmt.Sprintf(", %s, %s", Count(board.GetOpenings(), "opening"), Count(board.GetIslands(), "island"))
+	if board.Zini != nil {
+		line += fmt.Sprintf(", ZiNi %d", board.GetZini())
+	}
+	return line + "\n"
 }
 
-func (t Theme) guesses(review *pb.ReviewGameResponse) string {
+func (t Theme) guesses(review *pb.ReviewGameResponse, proofs map[int32][]*pb.Deduction) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "guesses: %d", len(review.GetGuesses()))
 	if review.GetGuessesIncomplete() {
@@ -55,36 +51,12 @@ func (t Theme) guesses(review *pb.ReviewGameResponse) string {
 	out.WriteString("\n")
 	for _, guess := range review.GetGuesses() {
 		move := Move(&pb.Update{Move: guess.GetMove(), Player: guess.GetPlayer()})
-		outcome := "survived"
-		if guess.GetExploded() {
-			outcome = "exploded"
+		fmt.Fprintf(&out, "%s version %d, %s, %s: %s\n", t.guessMark(guess), guess.GetVersion(), move, outcome(guess), judge(guess))
+		if proof := proofs[guess.GetVersion()]; len(proof) > 0 {
+			out.WriteString("    " + shortProof(proof) + "\n")
 		}
-		fmt.Fprintf(&out, "%s version %d, %s, %s: %s\n", t.guessMark(guess), guess.GetVersion(), move, outcome, judgeGuess(guess))
 	}
 	return out.String()
-}
-
-// judgeGuess says whether a guess was needed, with its risk.
-func judgeGuess(guess *pb.Guess) string {
-	risk := percent(guess.GetMineProbability())
-	if guess.GetMineProbability() == 1 {
-		risk = "100 %"
-	}
-	if isNeedless(guess) {
-		return fmt.Sprintf("a needless guess (risk %s; another cell was safe)", risk)
-	}
-	return fmt.Sprintf("a forced guess (risk %s; the lowest was %s)", risk, percent(guess.GetLowestProbability()))
-}
-
-// FatalMove says whether the move that lost a game was a needless guess. It
-// returns "" if the review does not hold that move.
-func FatalMove(game *pb.Game, review *pb.ReviewGameResponse) string {
-	for _, guess := range review.GetGuesses() {
-		if guess.GetExploded() && guess.GetVersion() == game.GetProgress().GetVersion() {
-			return "the fatal move was " + judgeGuess(guess)
-		}
-	}
-	return ""
 }
 
 // players draws a table. The names come last, so that their widths do not matter.

@@ -11,7 +11,7 @@ import (
 func (t Theme) Status(game *pb.Game, now time.Time) string {
 	p := game.GetProgress()
 	if p.GetState() != pb.State_STATE_PLAYING {
-		line := fmt.Sprintf("%s, version %d", t.Result(p), p.GetVersion())
+		line := fmt.Sprintf("%s, version %d", t.Result(game), p.GetVersion())
 		if seed := p.GetSummary().GetSeed(); seed != "" {
 			line += ", seed " + Escape(seed)
 		}
@@ -60,14 +60,15 @@ func clockFace(d time.Duration) string {
 }
 
 // Result says how a game ended, with its time and 3BV. The rate is given only
-// for a win, since any other game did not do all the work that 3BV counts.
-func (t Theme) Result(p *pb.Progress) string {
+// for a win that is no fork, since any other game did not do all the work that 3BV counts.
+func (t Theme) Result(game *pb.Game) string {
+	p := game.GetProgress()
 	line, summary := t.ending(p), p.GetSummary()
 	if summary == nil || summary.Bbbv == nil {
 		return line
 	}
 	line += fmt.Sprintf(", 3BV %d", summary.GetBbbv())
-	if p.GetState() == pb.State_STATE_WON {
+	if p.GetState() == pb.State_STATE_WON && !game.GetForked() {
 		line += rate(summary.GetBbbv(), summary)
 	}
 	return line

@@ -12,12 +12,6 @@ import (
 	"path/filepath"
 )
 
-// Game holds the keys to a game. The zero value means that there is none.
-type Game struct {
-	GameID  string `json:"game_id"`
-	OwnerID string `json:"owner_id"`
-}
-
 // path gives each address a file of its own, so that writers never have to merge.
 func path(addr string) (string, error) {
 	dir := os.Getenv("XDG_STATE_HOME")
@@ -32,27 +26,27 @@ func path(addr string) (string, error) {
 }
 
 // Load returns the game that was last saved for addr, if any.
-func Load(addr string) (Game, error) {
+func Load(addr string) (Keys, error) {
 	name, err := path(addr)
 	if err != nil {
-		return Game{}, err
+		return Keys{}, err
 	}
 	data, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Game{}, nil
+		return Keys{}, nil
 	}
 	if err != nil {
-		return Game{}, err
+		return Keys{}, err
 	}
-	var game Game
+	var game Keys
 	if err := json.Unmarshal(data, &game); err != nil {
-		return Game{}, fmt.Errorf("%s is damaged", name)
+		return Keys{}, fmt.Errorf("%s is damaged", name)
 	}
 	return game, nil
 }
 
 // Save replaces the game for addr in one step, in a file that only its owner can read.
-func Save(addr string, game Game) error {
+func Save(addr string, game Keys) error {
 	name, err := path(addr)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package recent
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
@@ -10,7 +11,7 @@ import (
 
 func TestEachAddressKeepsItsOwnGame(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	games := map[string]Game{"a:1": {"g1", "o1"}, "a:2": {"g2", "o2"}, "unix:///../x": {"g3", "o3"}}
+	games := map[string]Keys{"a:1": {GameID: "g1", OwnerID: "o1"}, "a:2": {GameID: "g2", OwnerID: "o2"}, "unix:///../x": {GameID: "g3", OwnerID: "o3", ForkedFrom: []Position{{"o1", 4}}}}
 	for addr, game := range games {
 		if err := Save(addr, game); err != nil {
 			t.Fatal(err)
@@ -19,9 +20,9 @@ func TestEachAddressKeepsItsOwnGame(t *testing.T) {
 	if err := Forget("a:2"); err != nil {
 		t.Fatal(err)
 	}
-	games["a:2"] = Game{}
+	games["a:2"] = Keys{}
 	for addr, want := range games {
-		if got, err := Load(addr); got != want || err != nil {
+		if got, err := Load(addr); !reflect.DeepEqual(got, want) || err != nil {
 			t.Errorf("Load(%q) = %v, %v; want %v", addr, got, err, want)
 		}
 	}
@@ -33,7 +34,7 @@ func TestADamagedFileIsNamedAndThenReplacedByAPrivateOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := Save("a:1", Game{}); err != nil {
+	if err := Save("a:1", Keys{}); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(name, []byte("{"), 0o600); err != nil {
@@ -42,7 +43,7 @@ func TestADamagedFileIsNamedAndThenReplacedByAPrivateOne(t *testing.T) {
 	if _, err := Load("a:1"); err == nil || !strings.Contains(err.Error(), name) {
 		t.Errorf("got %v, want an error that names %s", err, name)
 	}
-	if err := Save("a:1", Game{"g", "o"}); err != nil {
+	if err := Save("a:1", Keys{GameID: "g", OwnerID: "o"}); err != nil {
 		t.Fatal(err)
 	}
 	info, err := os.Stat(name)

@@ -1,9 +1,12 @@
 package screen
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -32,9 +35,28 @@ func (m *model) board() []string {
 	for i := range rows {
 		left := edge(frame.Left, "<", i == rows/2 && m.corner.col > 0)
 		right := edge(frame.Right, ">", i == rows/2 && m.corner.col+cols < allCols)
+		if m.lesson != nil {
+			right += m.Theme.Paint(draw.Faint, strconv.Itoa(m.corner.row+i))
+		}
 		lines = append(lines, left+m.row(m.corner.row+i, cols)+right)
 	}
+	if m.lesson != nil {
+		return append(lines, m.columnRuler(cols)...)
+	}
 	return append(lines, across(frame.BottomLeft, frame.Bottom, frame.BottomRight, "v", m.corner.row+rows < allRows))
+}
+
+func (m *model) columnRuler(cols int) []string {
+	lines := make([]string, m.bottomLines())
+	for i := range cols {
+		col := m.corner.col + i
+		line := &lines[col%len(lines)]
+		*line += fmt.Sprintf("%*d", (i+1)*cellWidth+1-len(*line), col)
+	}
+	for i, line := range lines {
+		lines[i] = m.Theme.Paint(draw.Faint, line)
+	}
+	return lines
 }
 
 func (m *model) row(row, cols int) string {
@@ -47,8 +69,8 @@ func (m *model) row(row, cols int) string {
 	return out.String()
 }
 
-// gapBefore puts brackets around the cursor, and parentheses around the cell that
-// someone else has just played.
+// gapBefore puts brackets around the cursor, braces around the numbers of a proof,
+// and parentheses around the cell that someone else has just played.
 func (m *model) gapBefore(c cell) string {
 	left := c.plus(cell{0, -1})
 	switch {
@@ -56,6 +78,12 @@ func (m *model) gapBefore(c cell) string {
 		return m.Theme.Paint(draw.Strong, "[")
 	case left == m.cursor:
 		return m.Theme.Paint(draw.Strong, "]")
+	case m.isInProof(c) && m.isInProof(left):
+		return " "
+	case m.isInProof(c):
+		return m.Theme.Paint(draw.Notable, "{")
+	case m.isInProof(left):
+		return m.Theme.Paint(draw.Notable, "}")
 	case m.isOthersMove(c):
 		return m.Theme.Paint(draw.Notable, "(")
 	case m.isOthersMove(left):
@@ -64,25 +92,37 @@ func (m *model) gapBefore(c cell) string {
 	return " "
 }
 
+func (g *gameState) isInProof(c cell) bool { return c.isIn(g.lesson.deduction().GetNumbers()) }
+
 func (g *gameState) isOthersMove(c cell) bool {
 	move := g.othersMove.GetMove()
-	return move != nil && move.GetAction() != pb.Action_ACTION_RESIGN && c == cell{int(move.GetRow()), int(move.GetCol())}
+	return move != nil && move.GetAction() != pb.Action_ACTION_RESIGN && c == cellOf(move)
 }
 
-// glyph draws a cell. A hint marks the safe cells, wrongly flagged ones too, and
-// the mines that have no flag yet.
+// glyph draws a cell. A lesson marks the safe cells, wrongly flagged ones too, and
+// the mines that have no flag yet. It shades those that its proof has come to. Other
+// cells that the step is about stay hidden, since its text treats them as unknown.
 func (m *model) glyph(c cell) string {
 	shown := m.at(c)
-	if m.odds != nil && m.isHidden(c) {
-		verdict := m.odds.At(c.row, c.col).Verdict
-		switch {
-		case verdict == draw.Safe && shown != 'F':
-			return m.Theme.Shade(draw.Good, "o")
-		case verdict == draw.Safe:
-			return m.Theme.Cell('W')
-		case verdict == draw.Mined && shown != 'F':
-			return m.Theme.Shade(draw.Bad, "*")
-		}
+	if m.isInProof(c) {
+		return m.Theme.Shade(draw.Notable, ansi.Strip(m.Theme.Cell(shown)))
+	}
+	if m.lesson == nil || !m.isHidden(c) {
+		return m.Theme.Cell(shown)
+	}
+	mark := m.Theme.Paint
+	if m.lesson.decides(c) {
+		mark = m.Theme.Shade
+	} else if c != m.cursor && draw.Involves(m.lesson.deduction(), c.row, c.col) {
+		return m.Theme.Cell(shown)
+	}
+	switch verdict := m.lesson.odds.At(c.row, c.col).Verdict; {
+	case verdict == draw.Safe && shown == 'F':
+		return m.Theme.Cell('W')
+	case verdict == draw.Safe:
+		return mark(draw.Good, "o")
+	case verdict == draw.Mined && shown != 'F':
+		return mark(draw.Bad, "*")
 	}
 	return m.Theme.Cell(shown)
 }

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"context"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"google.golang.org/protobuf/proto"
@@ -23,7 +24,7 @@ func (m *model) follow() tea.Cmd {
 	ctx, stopFollowing := context.WithCancel(m.ctx)
 	g, events := m.gameState, make(chan eventMsg)
 	g.events, g.stopFollowing = events, stopFollowing
-	stream := m.Service.Follow(ctx, &pb.WatchRequest{GameId: g.ID, FromVersion: new(g.Game.GetProgress().GetVersion())})
+	stream := m.Service.Follow(ctx, &pb.WatchRequest{GameId: g.GameID, FromVersion: new(g.Game.GetProgress().GetVersion())})
 	go func() {
 		defer close(events)
 		for event, err := range stream {
@@ -59,15 +60,19 @@ func (msg eventMsg) apply(m *model) tea.Cmd {
 		m.moves.awaited = 0 // that version may never come
 	case minesweeper.Opened:
 		if m.opened {
-			m.odds, m.othersMove, m.notice = nil, nil, draw.HistoryChanged
+			m.lesson, m.othersMove, m.notice = nil, nil, draw.HistoryChanged
 		}
 		m.opened = true
 	}
 	if m.over() || !sameOdds(before, m.Game) {
-		m.odds = nil
+		m.lesson = nil
 	}
-	if update := msg.event.Message.GetUpdate(); update.GetMove() != nil && !m.isOwnMove(update) {
-		m.othersMove = update
+	if update := msg.event.Message.GetUpdate(); update.GetMove() != nil {
+		if m.isOwnMove(update) {
+			m.serverAhead = time.Until(update.GetTime().AsTime())
+		} else {
+			m.othersMove = update
+		}
 	}
 	return tea.Batch(m.nextEvent, m.sendNext(), m.reviewLoss())
 }

@@ -10,28 +10,46 @@ import (
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 )
 
-// footer is the lines under the board.
+// footer is the lines under the board. A lesson needs the board, so beside one the
+// keys and the join command show only if there is room.
 func (m *model) footer() []string {
-	return slices.Concat([]string{m.message()}, m.keys(), m.joinCommand(), wrap(strings.Fields(m.fatalMove), " ", m.width))
+	if m.lesson == nil {
+		return slices.Concat(m.message(), m.keys(), m.joinCommand())
+	}
+	page, _ := m.page()
+	lines := slices.Concat(page, m.message())
+	rows, _ := m.size()
+	for _, extra := range [][]string{m.keys(), m.joinCommand()} {
+		if boardTop+rows+m.bottomLines()+len(lines)+len(extra) <= m.height {
+			lines = append(lines, extra...)
+		}
+	}
+	return lines
 }
 
-// message says what the player should know, then what others did.
-func (m *model) message() string {
+// message says what the player should know, then what others did. It takes a line even if it is empty.
+func (m *model) message() []string {
 	var parts []string
 	switch {
 	case m.confirming:
-		return " " + m.Theme.Paint(draw.Notable, "new game? y/n") + " (this one is not over; Escape keeps it)"
+		return wrap([]string{m.Theme.Paint(draw.Notable, "new game? y/n"), "(this one is not over; Escape keeps it)"}, " ", m.width)
 	case m.offline:
-		parts = append(parts, m.Theme.Paint(draw.Bad, "lost the server; reconnecting"))
+		parts = []string{m.Theme.Paint(draw.Bad, "lost the server; reconnecting")}
 	case m.notice != "":
-		parts = append(parts, m.notice)
-	case m.odds != nil && m.isHidden(m.cursor):
-		parts = append(parts, "hint: this cell is "+m.odds.At(m.cursor.row, m.cursor.col).String())
+		return m.paragraph(m.notice)
+	case m.lesson != nil && !m.over() && m.isHidden(m.cursor):
+		odds := "hint: this cell is " + m.lesson.odds.At(m.cursor.row, m.cursor.col).String()
+		parts = append([]string{odds}, m.lessonKeys()...)
+	case m.lesson != nil:
+		parts = m.lessonKeys()
 	}
 	if m.othersMove != nil {
 		parts = append(parts, m.Theme.Paint(draw.Notable, draw.Move(m.othersMove)))
 	}
-	return " " + strings.Join(parts, "   ")
+	if len(parts) == 0 {
+		return []string{""}
+	}
+	return wrap(parts, "   ", m.width)
 }
 
 var bindings = []struct {
@@ -44,6 +62,7 @@ var bindings = []struct {
 	{key: "?", does: "mark", isMove: true},
 	{key: "c", does: "chord", isMove: true},
 	{key: "i", does: "hint"},
+	{key: "u", does: "undo", isMove: true},
 	{key: "n", does: "new"},
 	{key: "q", does: "quit"},
 }
@@ -52,17 +71,21 @@ func (m *model) keys() []string {
 	var items []string
 	for _, b := range bindings {
 		if !b.isMove || !m.spectating() {
-			items = append(items, m.Theme.Paint(draw.Strong, b.key)+" "+m.Theme.Paint(draw.Faint, b.does))
+			items = append(items, m.key(b.key, b.does))
 		}
 	}
 	return wrap(items, "  ", m.width)
+}
+
+func (m *model) key(name, does string) string {
+	return m.Theme.Paint(draw.Strong, name) + " " + m.Theme.Paint(draw.Faint, does)
 }
 
 // joinCommand is the command that opens this game in another terminal. Its lines
 // end in backslashes, so that it can be pasted whole. Where it would crowd out
 // the board, only the ID is shown.
 func (m *model) joinCommand() []string {
-	label, id := "join: ", draw.Escape(m.ID)
+	label, id := "join: ", draw.Escape(m.GameID)
 	if m.spectating() {
 		label = "watching: "
 	}
@@ -78,6 +101,8 @@ func (m *model) joinCommand() []string {
 	}
 	return lines
 }
+
+func (m *model) paragraph(text string) []string { return wrap(strings.Fields(text), " ", m.width) }
 
 // wrap puts as many whole items on each line as fit, after a margin of one space.
 func wrap(items []string, gap string, width int) []string {

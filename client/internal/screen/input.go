@@ -42,7 +42,11 @@ func (m *model) press(key string) tea.Cmd {
 	case "c":
 		return m.act(pb.Action_ACTION_CHORD)
 	case "i":
-		return m.askForHint()
+		return m.nextHint()
+	case "esc":
+		m.lesson = nil
+	case "u":
+		return m.enqueue(queuedMove{undo: true})
 	case "n":
 		return m.askForNewGame()
 	case "q", "ctrl+c":

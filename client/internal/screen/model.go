@@ -18,8 +18,9 @@ type model struct {
 	ctx           context.Context
 	width, height int
 	now           time.Time
-	unfinished    []string // the IDs of running games that were left for new ones
-	err           error    // why the screen closed, unless the player quit
+	serverAhead   time.Duration // how far the server's clock is ahead of ours, as of our last move
+	unfinished    []string      // the IDs of running games that were left for new ones
+	err           error         // why the screen closed, unless the player quit
 }
 
 // A gameState is everything that belongs to one game. A message for another
@@ -38,13 +39,10 @@ type gameState struct {
 	cursor cell
 	corner cell // the top left cell in view
 
-	odds       *draw.Odds // nil unless a hint is showing
+	lesson     *lesson    // nil unless one is showing
 	othersMove *pb.Update // the latest move by someone else
-	fatalMove  string     // what the review says of the move that lost the game
 	notice     string     // escaped; stays until the next key or click
 }
-
-type cell struct{ row, col int }
 
 type tickMsg time.Time
 
@@ -68,7 +66,11 @@ func tick() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
-	m.scrollTo(m.cursor)
+	if m.lesson == nil {
+		m.scrollTo(m.cursor)
+	} else {
+		m.scrollTo(m.corner) // a lesson may be about cells far from the cursor
+	}
 	return m, cmd
 }
 
@@ -80,6 +82,7 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 		m.centre()
+		m.scrollToStep()
 	case tea.KeyPressMsg:
 		return m.press(msg.String())
 	case tea.MouseClickMsg:
@@ -100,19 +103,12 @@ type gameMsg interface {
 	apply(m *model) tea.Cmd
 }
 
-var _ = []gameMsg{eventMsg{}, playedMsg{}, hintMsg{}, reviewMsg{}, newGameMsg{}}
+var _ = []gameMsg{eventMsg{}, playedMsg{}, hintMsg{}, reviewMsg{}, newGameMsg{}, undoneMsg{}}
 
 // target implements gameMsg for each message, since all embed a gameState.
 func (g *gameState) target() *gameState { return g }
 
-// at returns the character of a cell, or 0 if the board has no such cell.
-func (g *gameState) at(c cell) byte {
-	board := g.Game.GetBoard()
-	if c.row >= len(board) || c.col >= len(board[c.row]) {
-		return 0
-	}
-	return board[c.row][c.col]
-}
+func (g *gameState) at(c cell) byte { return draw.At(g.Game.GetBoard(), c.row, c.col) }
 
 func (g *gameState) isHidden(c cell) bool { return !draw.IsOpen(g.at(c)) && g.at(c) != 'X' }
 

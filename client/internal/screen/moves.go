@@ -21,6 +21,7 @@ type moveQueue struct {
 // A queuedMove is a key or click on a cell. A mark that the cell turns out to have
 // already is taken off.
 type queuedMove struct {
+	undo   bool // it is a press of u instead
 	action pb.Action
 	cell
 }
@@ -37,27 +38,36 @@ func (m *model) act(action pb.Action) tea.Cmd {
 	if action == pb.Action_ACTION_REVEAL && draw.IsNumber(m.at(m.cursor)) {
 		action = pb.Action_ACTION_CHORD
 	}
-	switch {
-	case m.spectating():
+	return m.enqueue(queuedMove{action: action, cell: m.cursor})
+}
+
+func (m *model) enqueue(move queuedMove) tea.Cmd {
+	if m.spectating() {
 		m.notice = "this is a watch_id, which can only look on"
-	case m.over():
-		m.notice = "the game is over; n starts another"
-	case !m.offline: // a move on a board that may be stale is not worth keeping
-		m.moves.waiting = append(m.moves.waiting, queuedMove{action: action, cell: m.cursor})
+		return nil
 	}
+	m.moves.waiting = append(m.moves.waiting, move)
 	return m.sendNext()
 }
 
 func (m *model) sendNext() tea.Cmd {
 	queue := &m.moves
-	if m.over() || m.offline {
-		queue.waiting = nil
+	if m.offline {
+		queue.waiting = nil // a move on a board that may be stale is not worth keeping
 	}
 	if len(queue.waiting) == 0 || queue.sending || m.Game.GetProgress().GetVersion() < queue.awaited {
 		return nil
 	}
-	g, id, move := m.gameState, m.ID, m.resolve(queue.waiting[0])
+	next := queue.waiting[0]
 	queue.waiting = queue.waiting[1:]
+	if next.undo {
+		return m.undo()
+	}
+	if m.over() {
+		m.notice = "the game is over; u takes a move back, and n starts another"
+		return m.sendNext()
+	}
+	g, id, move := m.gameState, m.GameID, m.resolve(next)
 	queue.last = move
 	queue.sending = true
 	return func() tea.Msg {

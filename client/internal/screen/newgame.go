@@ -1,14 +1,10 @@
 package screen
 
-import (
-	tea "charm.land/bubbletea/v2"
-
-	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-)
+import tea "charm.land/bubbletea/v2"
 
 type newGameMsg struct {
 	*gameState
-	made *pb.NewGameResponse
+	next GameRef
 	err  error
 }
 
@@ -41,8 +37,8 @@ func (m *model) startNewGame() tea.Cmd {
 	m.replacing = true
 	g := m.gameState
 	return func() tea.Msg {
-		made, err := m.Service.NewGame(m.ctx, m.NextGame)
-		return newGameMsg{gameState: g, made: made, err: err}
+		next, err := m.Service.NextGame(m.ctx)
+		return newGameMsg{gameState: g, next: next, err: err}
 	}
 }
 
@@ -52,13 +48,48 @@ func (msg newGameMsg) apply(m *model) tea.Cmd {
 		m.showError(msg.err)
 		return nil
 	}
-	m.stopFollowing()
 	if !m.over() {
-		m.unfinished = append(m.unfinished, m.ID)
+		m.unfinished = append(m.unfinished, m.GameID)
 	}
-	m.gameState = newGameState(GameRef{ID: msg.made.GetGameId(), Game: msg.made.GetGame()})
+	follow := m.switchTo(msg.next)
 	m.centre()
-	if err := m.OnNewGame(msg.made); err != nil {
+	return follow
+}
+
+type undoneMsg struct {
+	*gameState
+	fork GameRef
+	err  error
+}
+
+// undo asks for a fork that lacks the last move. The queue waits for it as for a move.
+func (m *model) undo() tea.Cmd {
+	m.moves.sending = true
+	g, ref := m.gameState, m.GameRef
+	return func() tea.Msg {
+		fork, err := m.Service.Undo(m.ctx, ref)
+		return undoneMsg{gameState: g, fork: fork, err: err}
+	}
+}
+
+// apply goes on in the fork, with the same view and with the keys pressed meanwhile.
+func (msg undoneMsg) apply(m *model) tea.Cmd {
+	if msg.err != nil {
+		m.moves.sending, m.moves.waiting = false, nil
+		m.showError(msg.err)
+		return nil
+	}
+	left := m.gameState
+	follow := m.switchTo(msg.fork)
+	m.cursor, m.corner, m.moves.waiting = left.cursor, left.corner, left.moves.waiting
+	return tea.Batch(follow, m.sendNext())
+}
+
+// switchTo leaves the game on the screen for another.
+func (m *model) switchTo(ref GameRef) tea.Cmd {
+	m.stopFollowing()
+	m.gameState = newGameState(ref)
+	if err := m.Service.Remember(ref.Keys); err != nil {
 		m.showError(err)
 	}
 	return m.follow()

@@ -19,17 +19,31 @@ func (m *model) reviewLoss() tea.Cmd {
 	if progress.GetState() != pb.State_STATE_LOST || progress.GetSummary().GetTimedOut() {
 		return nil
 	}
-	g, request := m.gameState, &pb.ReviewGameRequest{GameId: m.ID}
+	g, request := m.gameState, &pb.ReviewGameRequest{GameId: m.GameID}
 	return func() tea.Msg {
 		review, err := m.Service.ReviewGame(m.ctx, request)
 		return reviewMsg{gameState: g, review: review, err: err}
 	}
 }
 
+// apply judges the fatal move, and marks the cell that was safe.
 func (msg reviewMsg) apply(m *model) tea.Cmd {
 	if msg.err != nil {
 		m.showError(msg.err)
 	}
-	m.fatalMove = draw.FatalMove(m.Game, msg.review)
+	for _, guess := range msg.review.GetGuesses() {
+		if guess.GetVersion() != m.Game.GetProgress().GetVersion() {
+			continue
+		}
+		known := &pb.AnalyzeResponse{}
+		if safe := guess.GetSafeCell(); safe != nil {
+			known.Safe = []*pb.Cell{safe}
+		}
+		m.lesson = &lesson{reasons: []string{draw.FatalMove(guess, m.Game.GetRules())}, odds: draw.NewOdds(known)}
+		m.scrollAround(cellOf(guess.GetMove()))
+		for _, safe := range known.GetSafe() {
+			m.scrollAround(cellOf(safe))
+		}
+	}
 	return nil
 }

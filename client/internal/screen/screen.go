@@ -15,17 +15,24 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
+	"github.com/minesweeper/minesweeper/client/internal/recent"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// Service is the part of [minesweeper.Client] that the screen calls.
+// Service is what the screen calls. Its first three methods are those of [minesweeper.Client].
 type Service interface {
-	NewGame(context.Context, *pb.NewGameRequest, ...grpc.CallOption) (*pb.NewGameResponse, error)
 	Play(context.Context, *pb.PlayRequest, ...grpc.CallOption) (*pb.PlayResponse, error)
-	Analyze(context.Context, *pb.AnalyzeRequest, ...grpc.CallOption) (*pb.AnalyzeResponse, error)
 	ReviewGame(context.Context, *pb.ReviewGameRequest, ...grpc.CallOption) (*pb.ReviewGameResponse, error)
 	Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweeper.Event, error]
+	// Hint says which cell to reveal next, and why.
+	Hint(context.Context, *pb.Game) (draw.Hint, error)
+	// NextGame starts a game like the first, on a fresh board.
+	NextGame(context.Context) (GameRef, error)
+	// Undo starts a game one move before the given one.
+	Undo(context.Context, GameRef) (GameRef, error)
+	// Remember is told of each game that the screen moves on to. Its error is only shown.
+	Remember(recent.Keys) error
 }
 
 // Options are the screen's surroundings. Player, ServerFlags and Theme are optional.
@@ -37,21 +44,17 @@ type Options struct {
 	ServerFlags []string
 	// Explain tells an error in one sentence.
 	Explain func(error) string
-	// NextGame is the request for the games that the player starts from the screen.
-	NextGame *pb.NewGameRequest
-	// OnNewGame is told of each game that the screen starts. Its error is only shown.
-	OnNewGame func(*pb.NewGameResponse) error
-	In        io.Reader // nil means the terminal, even if standard input is a pipe
-	Out       io.Writer
+	In      io.Reader // nil means the terminal, even if standard input is a pipe
+	Out     io.Writer
 }
 
-// GameRef is a game and the ID by which it is reached.
+// GameRef is a game and the keys by which it is reached.
 type GameRef struct {
-	ID   string
+	recent.Keys
 	Game *pb.Game
 }
 
-func (r GameRef) spectating() bool { return r.ID == r.Game.GetWatchId() }
+func (r GameRef) spectating() bool { return r.GameID == r.Game.GetWatchId() }
 func (r GameRef) over() bool       { return r.Game.GetProgress().GetState() != pb.State_STATE_PLAYING }
 
 // Result is what the player leaves behind.

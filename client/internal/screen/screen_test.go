@@ -14,13 +14,11 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
+	"github.com/minesweeper/minesweeper/client/internal/recent"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -29,14 +27,13 @@ import (
 // The stream says nothing by itself: each test plays the events that it needs.
 type harness struct {
 	*testing.T
-	m        *model
-	calls    []string
-	version  int32
-	failure  error
-	analysis *pb.AnalyzeResponse
-	review   *pb.ReviewGameResponse
-	asked    proto.Message // the last request for a game or for odds
-	quit     bool
+	m       *model
+	calls   []string
+	version int32
+	failure error
+	hint    draw.Hint
+	review  *pb.ReviewGameResponse
+	quit    bool
 }
 
 func gameOf(version int32, board ...string) *pb.Game {
@@ -56,10 +53,7 @@ func hidden(rows, cols int) *pb.Game {
 
 func newHarness(t *testing.T, id string, game *pb.Game) *harness {
 	h := &harness{T: t}
-	h.m = newModel(t.Context(), GameRef{ID: id, Game: game}, Options{Service: h, Player: "me", Explain: error.Error, OnNewGame: func(made *pb.NewGameResponse) error {
-		h.calls = append(h.calls, "remember "+made.GetGameId())
-		return nil
-	}})
+	h.m = newModel(t.Context(), refOf(id, game), Options{Service: h, Player: "me", Explain: error.Error})
 	h.m.Init()
 	return h
 }
@@ -68,10 +62,24 @@ func (h *harness) Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweepe
 	return func(func(minesweeper.Event, error) bool) {}
 }
 
-func (h *harness) NewGame(_ context.Context, _ *pb.NewGameRequest, _ ...grpc.CallOption) (*pb.NewGameResponse, error) {
+func refOf(id string, game *pb.Game) GameRef {
+	return GameRef{Keys: recent.Keys{GameID: id}, Game: game}
+}
+
+func (h *harness) NextGame(context.Context) (GameRef, error) {
 	rows, cols := h.m.size()
 	h.calls = append(h.calls, fmt.Sprintf("new %dx%d", rows, cols))
-	return &pb.NewGameResponse{GameId: "next", Game: hidden(rows, cols)}, h.failure
+	return refOf("next", hidden(rows, cols)), h.failure
+}
+
+func (h *harness) Undo(_ context.Context, ref GameRef) (GameRef, error) {
+	h.calls = append(h.calls, fmt.Sprintf("undo %s at %d", ref.GameID, ref.Game.GetProgress().GetVersion()))
+	return refOf(ref.GameID+"'", hidden(h.m.size())), h.failure
+}
+
+func (h *harness) Remember(keys recent.Keys) error {
+	h.calls = append(h.calls, "remember "+keys.GameID)
+	return nil
 }
 
 func (h *harness) Play(_ context.Context, request *pb.PlayRequest, _ ...grpc.CallOption) (*pb.PlayResponse, error) {
@@ -83,10 +91,7 @@ func (h *harness) ReviewGame(context.Context, *pb.ReviewGameRequest, ...grpc.Cal
 	return h.review, h.failure
 }
 
-func (h *harness) Analyze(_ context.Context, request *pb.AnalyzeRequest, _ ...grpc.CallOption) (*pb.AnalyzeResponse, error) {
-	h.asked = request
-	return h.analysis, h.failure
-}
+func (h *harness) Hint(context.Context, *pb.Game) (draw.Hint, error) { return h.hint, h.failure }
 
 // send delivers a message, and then everything that follows from it.
 func (h *harness) send(msg tea.Msg) {
@@ -159,7 +164,8 @@ func TestTwoPlayers(t *testing.T) {
 | # 1[.]. . |
 +-----------+
  ann\x1b[2J: flag 0,0
- arrows/hjkl move  space reveal  f flag  ? mark  c chord  i hint  n new  q quit
+ arrows/hjkl move  space reveal  f flag  ? mark  c chord  i hint  u undo  n new
+ q quit
  join: minesweeper play --game game
 `
 	if diff := cmp.Diff(want, h.screen()); diff != "" {
@@ -260,7 +266,7 @@ func TestAnotherHistoryReplacesTheBoard(t *testing.T) {
 func TestFailures(t *testing.T) {
 	h := newHarness(t, "game", hidden(1, 1))
 	h.failure = errors.New("no\x1b luck")
-	for _, key := range []string{" ", "i", "ny"} {
+	for _, key := range []string{" ", "i", "ny", "u"} {
 		h.press("h")
 		h.lacks("luck")
 		h.press(key)
@@ -274,7 +280,7 @@ func TestFailures(t *testing.T) {
 
 func TestASpectatorCannotMove(t *testing.T) {
 	h := newHarness(t, "watch", hidden(1, 1))
-	h.press(" f?c")
+	h.press(" f?cu")
 	h.called()
 	h.shows("can only look on")
 	h.lacks("reveal")
@@ -299,24 +305,6 @@ func TestTheEndAndANewGame(t *testing.T) {
 	}
 }
 
-func TestAHintLastsUntilACellOpens(t *testing.T) {
-	h := newHarness(t, "game", gameOf(0, "E1EE"))
-	h.analysis = &pb.AnalyzeResponse{
-		Safe:                    []*pb.Cell{{}},
-		CertainMines:            []*pb.Cell{{Col: new(int32(2))}},
-		InteriorMineProbability: new(0.5),
-		Suggestion:              &pb.CellOdds{},
-	}
-	h.press("i")
-	h.shows("|[o]1 * # |")
-	h.shows("this cell is safe")
-	h.press("lll")
-	h.shows("this cell is 50.0 % likely to be a mine")
-	h.stream(minesweeper.Updated, gameOf(1, "11EE"))
-	h.shows("| 1 1 #[#]|")
-	h.lacks("hint:")
-}
-
 func TestAGameWithRules(t *testing.T) {
 	withRules := func(version, lives int32, row string) *pb.Game {
 		game := gameOf(version, row)
@@ -328,7 +316,7 @@ func TestAGameWithRules(t *testing.T) {
 	h.m.Game.Progress.StartTime = timestamppb.New(h.m.now.Add(-65 * time.Second))
 	h.shows(" 2 mines left   2 lives   0:25 to go   at 0,2")
 
-	h.analysis = &pb.AnalyzeResponse{Safe: []*pb.Cell{{Col: new(int32(3))}}, CertainMines: []*pb.Cell{{}, {Col: new(int32(2))}}}
+	h.hint.Analysis = &pb.AnalyzeResponse{Safe: inRow(3), CertainMines: inRow(0, 2)}
 	h.press("i")
 	h.shows("| X 2[*]o |")
 	h.stream(minesweeper.Updated, withRules(2, 1, "X2XE"))
@@ -336,21 +324,31 @@ func TestAGameWithRules(t *testing.T) {
 	h.shows("1 life ")
 }
 
-func TestTheLastLineJudgesTheFatalMove(t *testing.T) {
-	lose := func(review *pb.ReviewGameResponse, failure error) *harness {
-		h := newHarness(t, "game", hidden(1, 2))
-		h.review, h.failure = review, failure
-		lost := gameOf(1, "XE")
-		lost.Progress.State = pb.State_STATE_LOST
-		h.stream(minesweeper.Updated, lost)
-		return h
+func TestTheClockGoesByTheServerAfterAMove(t *testing.T) {
+	h := newHarness(t, "game", hidden(1, 2))
+	h.press("f")
+	serverNow := h.m.now.Add(-time.Hour)
+	game := gameOf(1, "EF")
+	game.Progress.StartTime = timestamppb.New(serverNow.Add(-65*time.Second - 900*time.Millisecond))
+	update := &pb.Update{Player: "me", Move: h.m.moves.last, Time: timestamppb.New(serverNow)}
+	message := &pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}
+	h.send(eventMsg{gameState: h.m.gameState, event: minesweeper.Event{Kind: minesweeper.Updated, Game: game, Message: message}})
+	h.shows("left   1:0")
+}
+
+func TestUndoTakesItsTurnAmongTheMoves(t *testing.T) {
+	h := newHarness(t, "game", hidden(1, 3))
+	h.version = 1
+	h.press("h uuf")
+	h.called("reveal 0,0")
+	lost := gameOf(1, "XEE")
+	lost.Progress.State = pb.State_STATE_LOST
+	h.moved("me", h.m.moves.last, lost)
+	h.called("reveal 0,0", "undo game at 1", "remember game'", "undo game' at 0", "remember game''", "flag 0,0")
+	h.shows("|[#]# # |")
+	if len(h.m.unfinished) > 0 {
+		t.Errorf("%q is listed as unfinished", h.m.unfinished)
 	}
-	guess := &pb.Guess{Version: new(int32(1)), Exploded: true, MineProbability: new(0.5)}
-	h := lose(&pb.ReviewGameResponse{Guesses: []*pb.Guess{guess}}, nil)
-	if !strings.HasSuffix(h.screen(), "\n the fatal move was a needless guess (risk 50.0 %; another cell was safe)\n") {
-		t.Errorf("the last line does not judge the move:\n%s", h.screen())
-	}
-	lose(nil, status.Error(codes.Internal, "broken")).shows("broken")
 }
 
 func TestAnExpertBoardFits80x24(t *testing.T) {

@@ -1,0 +1,149 @@
+package draw
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+)
+
+// A Hint is a position's odds, and what can be said of one of its hidden cells.
+type Hint struct {
+	Board    []string
+	Analysis *pb.AnalyzeResponse
+	Cell     Located         // nil if every hidden cell is a mine
+	Proof    []*pb.Deduction // empty if the cell is not proved, or its proof is too hard
+	Asked    bool            // the user chose the cell; otherwise it is the one to reveal next
+	Forgives bool            // the rules forgive a forced guess
+}
+
+// Reasons returns a few sentences for each step of the proof or, without one, says why there is none.
+func (h Hint) Reasons() []string {
+	if h.Cell == nil {
+		return []string{"Every hidden cell is a mine."}
+	}
+	name, chance := CellName(h.Cell), NewOdds(h.Analysis).Of(h.Cell)
+	var reasons []string
+	for _, step := range h.Proof {
+		reasons = append(reasons, Escape(step.GetText()))
+	}
+	switch {
+	case len(reasons) > 0:
+	case chance.Verdict == Safe || chance.Verdict == Mined:
+		reasons = []string{fmt.Sprintf("%s is %s, but the proof is too hard to give.", name, chance)}
+	case h.Asked:
+		reasons = []string{"The open cells prove nothing about it."}
+	case h.Forgives:
+		reasons = []string{fmt.Sprintf("No cell is proved safe, so a guess is needed, and these rules forgive it. The best is %s.", name)}
+	default:
+		reasons = []string{fmt.Sprintf("No cell is proved safe, so a guess is needed. The best is %s.", name)}
+	}
+	if !h.Asked && At(h.Board, int(h.Cell.GetRow()), int(h.Cell.GetCol())) == 'F' {
+		reasons[len(reasons)-1] += " Take the flag off " + name + " first."
+	}
+	return reasons
+}
+
+// Hint draws the odds on the board, lists what is certain, and says what to do and why.
+func (t Theme) Hint(h Hint) string {
+	odds := NewOdds(h.Analysis)
+	var drawn [Mined + 1]bool
+	text := t.ruled(h.Board, 2, func(row, col int, c byte) string {
+		if IsOpen(c) || c == 'X' {
+			return " " + t.Cell(c)
+		}
+		chance := odds.At(row, col)
+		drawn[chance.Verdict] = true
+		return t.chance(chance)
+	})
+	text += "\nsafe (ok): " + listCells(h.Analysis.GetSafe()) + "\n"
+	text += "mines (*): " + listCells(h.Analysis.GetCertainMines()) + "\n"
+	if drawn[Frontier] {
+		text += "two digits give the chance of a mine in percent\n"
+	}
+	if drawn[Interior] {
+		text += fmt.Sprintf("each %s is %s\n", t.Cell('E'), odds.interior)
+	}
+	if h.Cell == nil {
+		return text
+	}
+	text += t.Verdict(h, odds.Of(h.Cell))
+	reasons := h.Reasons()
+	if len(reasons) == 1 {
+		return text + "why: " + reasons[0] + "\n"
+	}
+	text += "why:\n"
+	for i, reason := range reasons {
+		text += fmt.Sprintf("%3d. %s\n", i+1, reason)
+	}
+	return text
+}
+
+// Verdict is the line that gives the chance of a hint's cell.
+func (t Theme) Verdict(h Hint, chance Chance) string {
+	if h.Asked {
+		return fmt.Sprintf("%s is %s\n", t.Paint(Strong, CellName(h.Cell)), chance)
+	}
+	command := fmt.Sprintf("reveal %d %d", h.Cell.GetRow(), h.Cell.GetCol())
+	return fmt.Sprintf("next: %s, which is %s\n", t.Paint(Strong, command), chance)
+}
+
+// chance draws a hidden cell, two columns wide.
+func (t Theme) chance(c Chance) string {
+	switch c.Verdict {
+	case Safe:
+		return t.Shade(Good, "ok")
+	case Mined:
+		return t.Shade(Bad, " *")
+	case Frontier:
+		return t.Shade(Notable, fmt.Sprintf("%02.0f", min(max(math.Round(100*c.Probability), 1), 99)))
+	}
+	return " " + t.Cell('E')
+}
+
+// Involves reports whether a step of a proof reasons about a hidden cell.
+func Involves(step *pb.Deduction, row, col int) bool {
+	return step.GetUsesMineTotal() || slices.ContainsFunc(step.GetNumbers(), func(number *pb.Cell) bool {
+		rows, cols := int(number.GetRow())-row, int(number.GetCol())-col
+		return max(rows, -rows, cols, -cols) <= 1
+	})
+}
+
+var cellNames = regexp.MustCompile(`\d+,\d+`)
+
+// shortProof gives a proof's last step. Before it come the cells that it takes as
+// known from the other steps, unless its own text names them.
+func shortProof(proof []*pb.Deduction) string {
+	last := proof[len(proof)-1]
+	named := cellNames.FindAllString(last.GetText(), -1)
+	leaveOut := func(cell *pb.Cell) bool {
+		return !Involves(last, int(cell.GetRow()), int(cell.GetCol())) || slices.Contains(named, CellName(cell))
+	}
+	var mines, safe []*pb.Cell
+	for _, step := range proof[:len(proof)-1] {
+		mines = append(mines, step.GetMines()...)
+		safe = append(safe, step.GetSafe()...)
+	}
+	var text string
+	if mines = slices.DeleteFunc(mines, leaveOut); len(mines) > 0 {
+		text += "Known mines: " + listCells(mines) + ". "
+	}
+	if safe = slices.DeleteFunc(safe, leaveOut); len(safe) > 0 {
+		text += "Known safe: " + listCells(safe) + ". "
+	}
+	return text + Escape(last.GetText())
+}
+
+func listCells(cells []*pb.Cell) string {
+	if len(cells) == 0 {
+		return "none"
+	}
+	names := make([]string, len(cells))
+	for i, c := range cells {
+		names[i] = CellName(c)
+	}
+	return strings.Join(names, " ")
+}
