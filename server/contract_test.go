@@ -30,6 +30,7 @@ var promises = map[string]func(*testing.T, servertest.Client){
 	"no_guess":                    noGuess,
 	"difficulty":                  difficulty,
 	"ReviewGame":                  reviewOfAGame,
+	"the risk of a chord":         reviewOfAChord,
 	"a review after a time-out":   reviewAfterTimeOut,
 	"reviews hide the mines":      reviewHidesMines,
 	"lives":                       lives,

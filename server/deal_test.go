@@ -132,7 +132,7 @@ func analyze(t *testing.T, c servertest.Client) {
 	must(t, err)
 	wantSame(t, "the odds with only a mine left", odds, &pb.AnalyzeResponse{CertainMines: []*pb.Cell{cell(0, 1)}, Frontier: odds.Frontier})
 
-	odds, err = c.Analyze(t.Context(), &pb.AnalyzeRequest{Board: []string{"X1E"}, Mines: new(int32(1)), ExplodedAreMines: true})
+	odds, err = c.Analyze(t.Context(), &pb.AnalyzeRequest{Board: []string{"X1E"}, Mines: new(int32(1))})
 	must(t, err)
 	wantSame(t, "the odds beside an exploded mine", odds,
 		&pb.AnalyzeResponse{Safe: []*pb.Cell{cell(0, 2)}, CertainMines: []*pb.Cell{cell(0, 0)}, Frontier: odds.Frontier, Suggestion: odds.Suggestion})

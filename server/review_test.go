@@ -58,12 +58,12 @@ func reviewOfAGame(t *testing.T, c servertest.Client) {
 	wantVerdict(t, errOf(c.ReviewGame(t.Context(), &pb.ReviewGameRequest{GameId: made.GameId})), "FailedPrecondition GAME_NOT_OVER")
 	playAs(t, c, made.GameId, "bob", servertest.Moves("resign")...)
 	wantReview(t, reviewOf(t, c, made.Game.WatchId), parseReview(t, `
-		board {bbbv: 3 bbbv_solved: 2 bbbv_at_start: 1 openings: 1 islands: 1}
+		board {bbbv: 3 bbbv_solved: 2 bbbv_at_start: 1 openings: 1 islands: 1 zini: 3}
 		players {player: "ann" reveals: 0 chords: 1 marks: 1 cells_opened: 0 mines_exploded: 1}
 		players {player: ""    reveals: 1 chords: 0 marks: 0 cells_opened: 3 mines_exploded: 0}
 		players {player: "bob" reveals: 0 chords: 0 marks: 0 cells_opened: 0 mines_exploded: 0}
 		guesses {version: 2 move {action: ACTION_CHORD row: 0 col: 1} player: "ann" mine_probability: 0.5 lowest_probability: 0.25 exploded: true}
-		guesses {version: 3 move {action: ACTION_REVEAL row: 0 col: 6} mine_probability: 0.25 lowest_probability: 0}`))
+		guesses {version: 3 move {action: ACTION_REVEAL row: 0 col: 6} mine_probability: 0.25 lowest_probability: 0 safe_cell {row: 0 col: 2}}`))
 
 	undealt := c.New(&pb.NewGameRequest{}).GameId
 	c.Move(undealt, "flag 0,0; resign")
@@ -73,12 +73,19 @@ func reviewOfAGame(t *testing.T, c servertest.Client) {
 	wantVerdict(t, errOf(c.ReviewGame(t.Context(), &pb.ReviewGameRequest{})), "InvalidArgument INVALID_FIELD game_id")
 }
 
+func reviewOfAChord(t *testing.T, c servertest.Client) {
+	id := c.NewLayout("MEM/E2E/EEE").GameId
+	c.Move(id, "flag 2,0; flag 2,2; chord 1,1")
+	wantReview(t, &pb.ReviewGameResponse{Guesses: reviewOf(t, c, id).Guesses}, parseReview(t, fmt.Sprintf(
+		`guesses {version: 3 move {action: ACTION_CHORD row: 1 col: 1} mine_probability: %v lowest_probability: 0.25 exploded: true}`, 27.0/28)))
+}
+
 // Nothing but the review looks at the game, so it is the review that finds the time is up.
 func reviewAfterTimeOut(t *testing.T, c servertest.Client) {
 	rules := &pb.Rules{TimeLimit: durationpb.New(100 * time.Millisecond)}
 	request := &pb.ReviewGameRequest{GameId: c.New(&pb.NewGameRequest{Layout: []string{"M1E"}, Rules: rules}).GameId}
 	servertest.Eventually(t, "a review", func() bool { return errOf(c.ReviewGame(t.Context(), request)) == nil })
-	wantReview(t, reviewOf(t, c, request.GameId), parseReview(t, `board {bbbv: 1 bbbv_solved: 0 bbbv_at_start: 0 openings: 1 islands: 0}`))
+	wantReview(t, reviewOf(t, c, request.GameId), parseReview(t, `board {bbbv: 1 bbbv_solved: 0 bbbv_at_start: 0 openings: 1 islands: 0 zini: 1}`))
 }
 
 func reviewHidesMines(t *testing.T, c servertest.Client) {
@@ -103,7 +110,7 @@ type analyzedBoard struct {
 
 func analyzeBoard(t *testing.T, c servertest.Client, game *pb.Game) analyzedBoard {
 	t.Helper()
-	reply, err := c.Analyze(t.Context(), &pb.AnalyzeRequest{Board: game.Board, Mines: game.Mines, ExplodedAreMines: true})
+	reply, err := c.Analyze(t.Context(), &pb.AnalyzeRequest{Board: game.Board, Mines: game.Mines})
 	must(t, err)
 	a := analyzedBoard{board: game.Board, odds: map[[2]int32]float64{}}
 	for row, line := range game.Board {
@@ -119,8 +126,9 @@ func analyzeBoard(t *testing.T, c servertest.Client, game *pb.Game) analyzedBoar
 	return a
 }
 
-// risk judges a move as the contract words it.
-func (a analyzedBoard) risk(move *pb.Move) (highest, lowest float64) {
+// risk returns the highest and the summed chance among a move's cells, which bound its own,
+// and the lowest chance on the board.
+func (a analyzedBoard) risk(move *pb.Move) (highest, sum, lowest float64) {
 	reach := int32(0)
 	if move.Action == pb.Action_ACTION_CHORD {
 		reach = 1
@@ -130,10 +138,10 @@ func (a analyzedBoard) risk(move *pb.Move) (highest, lowest float64) {
 		lowest = min(lowest, chance)
 		distance := max(c[0]-move.GetRow(), move.GetRow()-c[0], c[1]-move.GetCol(), move.GetCol()-c[1])
 		if char := a.board[c[0]][c[1]]; distance <= reach && char != 'F' && char != 'X' {
-			highest = max(highest, chance)
+			highest, sum = max(highest, chance), sum+chance
 		}
 	}
-	return highest, lowest
+	return highest, sum, lowest
 }
 
 // carelessMove returns a move on a random cell, which may do nothing.
@@ -163,7 +171,10 @@ func TestReviewedGuessesMatchAnalyzeMoveByMove(t *testing.T) {
 		made := c.New(&pb.NewGameRequest{Spec: spec, Rules: &pb.Rules{Lives: int32(seed % 11)}})
 		protected := spec.Start == nil && spec.FirstReveal != pb.FirstReveal_FIRST_REVEAL_UNPROTECTED
 
-		var want []*pb.Guess
+		var (
+			want   []*pb.Guess
+			checks []func(*pb.Guess)
+		)
 		for game := made.Game; game.Progress.State == pb.State_STATE_PLAYING; {
 			move, player := carelessMove(rng, game), strconv.Itoa(rng.IntN(3))
 			reply := playAs(t, c, made.GameId, player, move)
@@ -172,21 +183,45 @@ func TestReviewedGuessesMatchAnalyzeMoveByMove(t *testing.T) {
 			if reply.Outcomes[0] != pb.Outcome_OUTCOME_APPLIED || move.Action > pb.Action_ACTION_CHORD {
 				continue
 			}
-			highest, lowest := analyzeBoard(t, c, before).risk(move)
+			odds := analyzeBoard(t, c, before)
+			highest, sum, lowest := odds.risk(move)
 			exploded := strings.Count(slashed(game.Board), "X") > strings.Count(slashed(before.Board), "X")
 			if highest > 0 && !protected {
-				want = append(want, &pb.Guess{
-					Version: game.Progress.Version, Move: move, Player: player,
-					MineProbability: &highest, LowestProbability: &lowest, Exploded: exploded,
+				want = append(want, &pb.Guess{Version: game.Progress.Version, Move: move, Player: player, LowestProbability: &lowest, Exploded: exploded})
+				checks = append(checks, func(got *pb.Guess) {
+					if risk := got.GetMineProbability(); risk < highest-1e-12 || risk > sum+1e-12 {
+						t.Errorf("%v: want a risk from %v to %v", got, highest, sum)
+					}
+					chance, hidden := odds.odds[[2]int32{got.SafeCell.GetRow(), got.SafeCell.GetCol()}]
+					wantEqual(t, "it names a safe cell", got.SafeCell != nil && hidden && chance == 0, lowest == 0)
+					got.MineProbability, got.SafeCell = nil, nil
 				})
 			}
 			protected = false
 			seen[fmt.Sprint(move.Action, " guess=", highest > 0, " exploded=", exploded)]++
 		}
 		got := reviewOf(t, c, made.GameId)
+		for i := range min(len(checks), len(got.Guesses)) {
+			checks[i](got.Guesses[i])
+		}
 		wantReview(t, got, &pb.ReviewGameResponse{Board: got.Board, Players: got.Players, Guesses: want})
 	}
 	wantEqual(t, fmt.Sprint("the kinds of move in ", seen), len(seen), 6)
+}
+
+func recordedZiNi(t *testing.T, dir string) map[string]int32 {
+	text, err := os.ReadFile(filepath.Join(dir, "zini.jsonl"))
+	must(t, err)
+	byLayout := map[string]int32{}
+	for line := range strings.Lines(string(text)) {
+		var recorded struct {
+			Layout []string
+			ZiNi   int32
+		}
+		must(t, json.Unmarshal([]byte(line), &recorded))
+		byLayout[slashed(recorded.Layout)] = recorded.ZiNi
+	}
+	return byLayout
 }
 
 func TestReviewedStatisticsMatchRecordedGames(t *testing.T) {
@@ -197,6 +232,7 @@ func TestReviewedStatisticsMatchRecordedGames(t *testing.T) {
 	}
 	text, err := os.ReadFile(filepath.Join(dir, "stats.jsonl"))
 	must(t, err)
+	zini := recordedZiNi(t, dir)
 	c := servertest.Connect(t, servertest.Start(t).Addr)
 	rng := rand.New(rand.NewPCG(2, 2))
 	lines := slices.Collect(strings.Lines(string(text)))
@@ -218,6 +254,7 @@ func TestReviewedStatisticsMatchRecordedGames(t *testing.T) {
 			id := c.New(&pb.NewGameRequest{Layout: recorded.Layout}).GameId
 			c.Move(id, strings.Join(moves[:played], "; ")+"; resign")
 			wantSame(t, "the statistics", reviewOf(t, c, id).Board, &pb.BoardStats{
+				Zini: new(zini[slashed(recorded.Layout)]),
 				Bbbv: &recorded.BBBV, BbbvSolved: &recorded.Solved[played-1], BbbvAtStart: new(int32(0)),
 				Openings: &recorded.Openings, Islands: &recorded.Islands,
 			})
@@ -225,7 +262,7 @@ func TestReviewedStatisticsMatchRecordedGames(t *testing.T) {
 	}
 }
 
-// The review takes many turns, and leaves out the guesses past its limit.
+// The review takes many slots, and leaves out the guesses past its limit.
 func TestReviewOfTooManyGuesses(t *testing.T) {
 	t.Parallel()
 	const side = 101

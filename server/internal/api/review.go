@@ -35,8 +35,9 @@ func reviewInSteps(ctx context.Context, log *gamelog.Log) (response *pb.ReviewGa
 			reviewer, err = review.New(log.At(0).Game(), log.Header().ProtectsFirstReveal())
 			return err
 		case last:
-			response = reviewProto(reviewer.Report())
-			return nil
+			report, err := reviewer.Report(ctx)
+			response = reviewProto(report)
+			return err
 		default:
 			move, player := log.Move(step - 1)
 			return reviewer.Play(ctx, move, player)
@@ -69,6 +70,9 @@ func reviewProto(report review.Report) *pb.ReviewGameResponse {
 			Openings:    number(board.Openings),
 			Islands:     number(board.Islands),
 		}
+		if board.ZiNi != nil {
+			response.Board.Zini = number(*board.ZiNi)
+		}
 	}
 	for _, player := range report.Players {
 		response.Players = append(response.Players, &pb.PlayerStats{
@@ -88,6 +92,7 @@ func reviewProto(report review.Report) *pb.ReviewGameResponse {
 			MineProbability:   new(guess.MineProbability),
 			LowestProbability: new(guess.LowestProbability),
 			Exploded:          guess.Exploded,
+			SafeCell:          cellProto(guess.SafeCell),
 		})
 	}
 	return response

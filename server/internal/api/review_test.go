@@ -18,6 +18,7 @@ func TestLargestReviewFitsAMessage(t *testing.T) {
 	player := review.Player{Name: name, Reveals: most, Chords: most, Marks: most, CellsOpened: most, MinesExploded: most}
 	move := engine.Move{Action: engine.Chord, Cell: engine.Cell{Row: engine.MaxSide, Col: engine.MaxSide}}
 	guess := review.Guess{Version: most, Move: move, Player: name, Exploded: true}
+	guess.SafeCell = &move.Cell
 	response := reviewProto(review.Report{
 		Board:   &review.Board{},
 		Players: slices.Repeat([]review.Player{player}, review.MaxPlayers),

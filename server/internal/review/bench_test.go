@@ -93,7 +93,7 @@ func BenchmarkReviewExpert(b *testing.B) {
 
 func solveEach(b *testing.B, positions [][]string) {
 	for _, board := range positions {
-		if _, err := solver.AnalyzeWith(b.Context(), board, 99, solver.Options{ExplodedAreMines: true, SkipSuggestion: true}); err != nil {
+		if _, err := solver.AnalyzeWith(b.Context(), board, 99, solver.Options{SkipSuggestion: true}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package review looks back over a finished game by playing it again: its
-// statistics, each player's share, and the moves that took a chance.
+// statistics, what each player did, and the moves that took a chance.
 //
 // Only [Report.Board] depends on mines that the players were not shown.
 package review
@@ -34,6 +34,8 @@ type Board struct {
 	engine.Stats
 	// BBBVAtStart is the part of BBBVSolved that was open at version 0.
 	BBBVAtStart int
+	// ZiNi is nil if the board is too large for the solver.
+	ZiNi *int
 }
 
 // Player is what one player did.
@@ -54,7 +56,7 @@ type Guess struct {
 }
 
 // A Reviewer is given a game's moves one by one, so that its caller can spread the
-// work over turns.
+// work over slots.
 type Reviewer struct {
 	game    *engine.Game
 	version int
@@ -62,7 +64,6 @@ type Reviewer struct {
 	protected bool
 	// tracker is nil if no more guesses can be reported.
 	tracker *solver.Tracker
-	cells   []engine.Cell // reused by cellsOf
 
 	bbbvAtStart int
 	playerIndex map[string]int // into report.Players
@@ -123,30 +124,12 @@ func (r *Reviewer) judge(ctx context.Context, move engine.Move) (solver.Risk, er
 	if r.tracker == nil || r.protected || !opensCells(move) {
 		return solver.Risk{}, nil
 	}
-	risk, err := r.tracker.Risk(ctx, r.cellsOf(move))
+	risk, err := r.tracker.RiskAt(ctx, move.Cell, r.game.Targets(move))
 	if errors.Is(err, solver.ErrTooHard) {
 		r.report.GuessesIncomplete = true
 		return solver.Risk{}, nil
 	}
 	return risk, err
-}
-
-// cellsOf returns the cells that a reveal or a chord is about to open, before any flood.
-func (r *Reviewer) cellsOf(move engine.Move) []engine.Cell {
-	r.cells = r.cells[:0]
-	if move.Action == engine.Reveal {
-		r.cells = append(r.cells, move.Cell)
-		return r.cells
-	}
-	top, left := max(move.Row-1, 0), max(move.Col-1, 0)
-	for row, line := range r.game.Region(engine.Rect{Row: move.Row - 1, Col: move.Col - 1, Rows: 3, Cols: 3}) {
-		for col, char := range []byte(line) {
-			if char == 'E' || char == '?' {
-				r.cells = append(r.cells, engine.Cell{Row: top + row, Col: left + col})
-			}
-		}
-	}
-	return r.cells
 }
 
 func (r *Reviewer) addGuess(guess Guess) {
@@ -158,7 +141,7 @@ func (r *Reviewer) addGuess(guess Guess) {
 	r.report.Guesses = append(r.report.Guesses, guess)
 }
 
-// credit adds a move to its player's share.
+// credit adds a move to its player's counts.
 func (r *Reviewer) credit(name string, action engine.Action, opened, exploded int) {
 	i, known := r.playerIndex[name]
 	if !known {
@@ -183,12 +166,18 @@ func (r *Reviewer) credit(name string, action engine.Action, opened, exploded in
 }
 
 // Report returns the review, once every move has been played. A time-out is no move,
-// and changes nothing that a review holds.
-func (r *Reviewer) Report() Report {
+// and changes nothing that a review holds. It fails only with the error of ctx.
+func (r *Reviewer) Report(ctx context.Context) (Report, error) {
 	report := r.report
 	withheld := r.game.Rules().KeepMinesHidden && r.game.State() != engine.Won
-	if r.game.Dealt() && !withheld {
-		report.Board = &Board{Stats: r.game.Stats(), BBBVAtStart: r.bbbvAtStart}
+	if !r.game.Dealt() || withheld {
+		return report, nil
 	}
-	return report
+	report.Board = &Board{Stats: r.game.Stats(), BBBVAtStart: r.bbbvAtStart}
+	if r.game.Rows()*r.game.Cols() > solver.MaxCells {
+		return report, nil
+	}
+	zini, err := solver.ZiNi(ctx, r.game.Layout())
+	report.Board.ZiNi = &zini
+	return report, err
 }

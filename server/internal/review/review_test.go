@@ -29,7 +29,9 @@ func reviewMoves(tb testing.TB, layout []string, moves []engine.Move, player fun
 			tb.Fatal(err)
 		}
 	}
-	return r.Report()
+	report, err := r.Report(tb.Context())
+	must(tb, err)
+	return report
 }
 
 func onePlayer(int) string { return "" }
@@ -67,7 +69,7 @@ func TestBoardTooLargeForTheSolverHasAllButGuesses(t *testing.T) {
 	layout, moves := striped(258, 256)
 	report := reviewMoves(t, layout, moves, onePlayer)
 	players := []review.Player{{Reveals: len(moves), CellsOpened: len(moves)}}
-	if !report.GuessesIncomplete || report.Guesses != nil || report.Board.BBBVSolved != len(moves) || !slices.Equal(report.Players, players) {
+	if !report.GuessesIncomplete || report.Guesses != nil || report.Board.ZiNi != nil || report.Board.BBBVSolved != len(moves) || !slices.Equal(report.Players, players) {
 		t.Errorf("got %+v with %+v", report, report.Board)
 	}
 }
