@@ -22,6 +22,7 @@ type Batcher struct {
 	store    Store
 	onCommit func(entries int, took time.Duration)
 	queue    chan write
+	replies  sync.Pool // of empty channels for write.done
 	running  sync.WaitGroup
 }
 
@@ -30,12 +31,10 @@ type write struct {
 	done  chan<- error
 }
 
-// replies holds empty channels for write.done.
-var replies = sync.Pool{New: func() any { return make(chan error, 1) }}
-
 // NewBatcher starts a batcher, which calls onCommit after each batch.
 func NewBatcher(s Store, onCommit func(entries int, took time.Duration)) *Batcher {
 	b := &Batcher{store: s, onCommit: onCommit, queue: make(chan write, maxBatchEntries)}
+	b.replies.New = func() any { return make(chan error, 1) }
 	b.running.Go(b.run)
 	return b
 }
@@ -43,8 +42,8 @@ func NewBatcher(s Store, onCommit func(entries int, took time.Duration)) *Batche
 // Append returns the result of [Store.Append] for one entry, which it tries again after
 // ErrBusy. A game may have only one call under way.
 func (b *Batcher) Append(entry Entry) error {
-	done := replies.Get().(chan error)
-	defer replies.Put(done)
+	done := b.replies.Get().(chan error)
+	defer b.replies.Put(done)
 	for pause := time.Millisecond; pause < maxBusyPause; pause += pause / 2 {
 		b.queue <- write{entry: entry, done: done}
 		if err := <-done; !errors.Is(err, ErrBusy) {
