@@ -17,35 +17,32 @@ import (
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 )
 
-// connect returns the client for the server that the flags name.
-func (s *session) connect() (*minesweeper.Client, error) {
-	if s.client != nil {
-		return s.client, nil
-	}
+// connect makes the client for the server that the flags name. It sends nothing yet.
+func (s *session) connect() error {
 	addr := s.flags.Addr
 	if (s.flags.TLSCert == "") != (s.flags.TLSKey == "") {
-		return nil, usageError("--tls-cert and --tls-key must be used together")
+		return usageError("--tls-cert and --tls-key must be used together")
 	}
 	if addr == "" || strings.HasPrefix(addr, "http://") || strings.HasPrefix(addr, "https://") {
-		return nil, usageError(fmt.Sprintf("--addr is HOST:PORT, not %q", addr))
+		return usageError(fmt.Sprintf("--addr is HOST:PORT, not %q", addr))
 	}
 	tlsConfig, err := s.flags.tlsConfig()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	token, err := s.flags.token()
 	if err != nil {
-		return nil, fmt.Errorf("--token-file: %w", err)
+		return fmt.Errorf("--token-file: %w", err)
 	}
 	config := minesweeper.Config{TLS: tlsConfig, Token: token, Plaintext: s.flags.Plaintext}
 	s.client, err = minesweeper.Dial(addr, config, grpc.WithUnaryInterceptor(withTimeout))
 	if errors.Is(err, minesweeper.ErrTokenInClear) {
-		return nil, fmt.Errorf("the token would travel to %s in the clear; pass --tls, or --plaintext if the network is safe", addr)
+		return fmt.Errorf("the token would travel to %s in the clear; pass --tls, or --plaintext if the network is safe", addr)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--addr: %q is not an address; give HOST:PORT", addr)
+		return fmt.Errorf("--addr: %q is not an address; give HOST:PORT", addr)
 	}
-	return s.client, nil
+	return nil
 }
 
 func (s *session) close() {

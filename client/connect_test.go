@@ -43,8 +43,7 @@ func TestATokenLeavesTheMachineInTheClearOnlyWithPlaintext(t *testing.T) {
 		}
 		s := &session{flags: parsed.globalFlags}
 		defer s.close()
-		_, err := s.connect()
-		return err
+		return s.connect()
 	}
 	if err := connect(); err == nil || !strings.Contains(err.Error(), "--plaintext") {
 		t.Errorf("got %v, want a refusal that names --plaintext", err)

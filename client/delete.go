@@ -19,7 +19,7 @@ Example:
 }
 
 func (*deleteCmd) Run(ctx context.Context, s *session) error {
-	keys, err := s.connectToGame()
+	keys, err := s.gameKeys()
 	if err != nil {
 		return err
 	}

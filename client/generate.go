@@ -23,11 +23,7 @@ Example:
 }
 
 func (c *generateCmd) Run(ctx context.Context, s *session) error {
-	client, err := s.connect()
-	if err != nil {
-		return err
-	}
-	reply, err := client.GenerateBoard(ctx, &pb.GenerateBoardRequest{Spec: c.Spec.spec()})
+	reply, err := s.client.GenerateBoard(ctx, &pb.GenerateBoardRequest{Spec: c.Spec.spec()})
 	if err != nil {
 		return err
 	}

@@ -37,9 +37,6 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.connect(); err != nil {
-		return err
-	}
 	if s.flags.JSON {
 		return c.printReply(ctx, s, game)
 	}

@@ -90,7 +90,11 @@ func run(args []string, console *console) int {
 	}
 	s := &session{console: console, flags: cli.globalFlags}
 	defer s.close()
-	err = command.Run(s)
+	// Only a command that takes a session gets a client, and has its flags checked.
+	err = command.BindToProvider(func() (*session, error) { return s, s.connect() })
+	if err == nil {
+		err = command.Run(console, cli.globalFlags)
+	}
 	if _, isUsage := errors.AsType[usageError](err); err != nil && !isUsage {
 		err = errors.New(s.flags.explain(err))
 	}

@@ -22,7 +22,7 @@ type revealCmd struct{ cellArgs }
 func (*revealCmd) Help() string { return "Example:\n\n\tminesweeper reveal 3 4" }
 
 func (c *revealCmd) Run(ctx context.Context, s *session) error {
-	keys, err := s.connectToGame()
+	keys, err := s.gameKeys()
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (*resignCmd) Run(ctx context.Context, s *session) error {
 }
 
 func (s *session) move(ctx context.Context, move *pb.Move) error {
-	keys, err := s.connectToGame()
+	keys, err := s.gameKeys()
 	if err != nil {
 		return err
 	}

@@ -36,9 +36,6 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	request.KeepMinesHidden = c.KeepMinesHidden
-	if _, err := s.connect(); err != nil {
-		return err
-	}
 	keys, made, err := s.newGame(ctx, request)
 	if err != nil {
 		return err

@@ -65,9 +65,6 @@ func (c *playCmd) findGame(ctx context.Context, s *session) (screen.GameRef, err
 	if err != nil {
 		return screen.GameRef{}, err
 	}
-	if _, err := s.connect(); err != nil {
-		return screen.GameRef{}, err
-	}
 	keys, made, err := s.newGame(ctx, request)
 	if err != nil {
 		return screen.GameRef{}, err

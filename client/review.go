@@ -18,7 +18,7 @@ Example:
 }
 
 func (*reviewCmd) Run(ctx context.Context, s *session) error {
-	keys, err := s.connectToGame()
+	keys, err := s.gameKeys()
 	if err != nil {
 		return err
 	}

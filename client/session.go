@@ -11,18 +11,15 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// A session is what every command runs with.
+// A session is what a command that calls the server runs with.
 type session struct {
 	*console
 	flags  globalFlags
-	client *minesweeper.Client // nil until a command needs the server
+	client *minesweeper.Client
 }
 
-// connectToGame is connect, with the keys to the game in --game or else the remembered one.
-func (s *session) connectToGame() (recent.Keys, error) {
-	if _, err := s.connect(); err != nil {
-		return recent.Keys{}, err
-	}
+// gameKeys returns the keys to the game in --game or else the remembered one.
+func (s *session) gameKeys() (recent.Keys, error) {
 	id := string(s.flags.Game)
 	last, err := recent.Load(s.flags.Addr)
 	switch {
@@ -36,9 +33,9 @@ func (s *session) connectToGame() (recent.Keys, error) {
 	return last, nil
 }
 
-// currentGame is connectToGame, with the game as it stands.
+// currentGame is gameKeys, with the game as it stands.
 func (s *session) currentGame(ctx context.Context) (recent.Keys, *pb.Game, error) {
-	keys, err := s.connectToGame()
+	keys, err := s.gameKeys()
 	if err != nil {
 		return recent.Keys{}, nil, err
 	}

@@ -35,9 +35,6 @@ func (c *solveCmd) Run(ctx context.Context, s *session) error {
 	if c.Games < 1 {
 		return usageError(fmt.Sprintf("--games must be at least 1, not %d", c.Games))
 	}
-	if _, err := s.connect(); err != nil {
-		return err
-	}
 	ctx, stop := untilInterrupt(ctx)
 	defer stop()
 	if c.Games > 1 {

@@ -27,9 +27,6 @@ func (c *updateCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.connect(); err != nil {
-		return err
-	}
 	ctx, stop := untilInterrupt(ctx)
 	defer stop()
 	made, err := s.newScratchGame(ctx, &pb.NewGameRequest{Layout: layout})

@@ -26,7 +26,7 @@ Example:
 
 func (c *watchCmd) Run(ctx context.Context, s *session) error {
 	s.flags.Game = cmp.Or(c.ID, s.flags.Game)
-	keys, err := s.connectToGame()
+	keys, err := s.gameKeys()
 	if err != nil {
 		return err
 	}
