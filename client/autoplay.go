@@ -18,35 +18,34 @@ type autoplayResult struct {
 	game    *pb.Game
 	reply   proto.Message // the one that held the game's end
 	guesses int
-	err     error
 }
 
 // autoplay plays a new game by the solver's advice, and discards it.
-func (s *session) autoplay(ctx context.Context, request *pb.NewGameRequest) autoplayResult {
+func (s *session) autoplay(ctx context.Context, request *pb.NewGameRequest) (autoplayResult, error) {
 	made, err := s.newScratchGame(ctx, request)
 	if err != nil {
-		return autoplayResult{err: err}
+		return autoplayResult{}, err
 	}
 	defer s.discard(ctx, made)
 	result := autoplayResult{game: made.GetGame(), reply: made}
 	for result.game.GetProgress().GetState() == pb.State_STATE_PLAYING {
 		analysis, err := s.analyze(ctx, result.game)
 		if err != nil {
-			return autoplayResult{err: err}
+			return autoplayResult{}, err
 		}
 		if len(analysis.GetSafe()) == 0 && !draw.AwaitsFirstReveal(result.game) {
 			result.guesses++
 		}
 		reply, err := s.play(ctx, made.GetGameId(), advisedMoves(analysis)...)
 		if err != nil {
-			return autoplayResult{err: err}
+			return autoplayResult{}, err
 		}
 		if reply.GetGame().GetProgress().GetVersion() == result.game.GetProgress().GetVersion() {
-			return autoplayResult{err: errors.New("the solver's advice changed nothing; tell the server's operator")}
+			return autoplayResult{}, errors.New("the solver's advice changed nothing; tell the server's operator")
 		}
 		result.game, result.reply = reply.GetGame(), reply
 	}
-	return result
+	return result, nil
 }
 
 // advisedMoves opens the safe cells or, if there are none, the suggested one.

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+	"google.golang.org/grpc/status"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -40,14 +43,14 @@ func (c *solveCmd) Run(ctx context.Context, s *session) error {
 	if c.Games > 1 {
 		return c.playMany(ctx, s)
 	}
-	result := s.autoplay(ctx, c.request(0))
-	if result.err != nil {
-		return result.err
+	result, err := s.autoplay(ctx, c.request(0))
+	if err != nil {
+		return err
 	}
 	return s.reply(result.reply, s.theme().Game(result.game, time.Now())+fmt.Sprintf("guesses: %d\n", result.guesses))
 }
 
-func (c *solveCmd) request(game int64) *pb.NewGameRequest {
+func (c *solveCmd) request(game int32) *pb.NewGameRequest {
 	spec := c.Spec.spec()
 	if spec.Seed != "" {
 		spec.Seed = fmt.Sprintf("%s/%d", spec.Seed, game)
@@ -55,63 +58,35 @@ func (c *solveCmd) request(game int64) *pb.NewGameRequest {
 	return &pb.NewGameRequest{Spec: spec, Rules: rulesFlags{solverRules: c.Rules}.rules()}
 }
 
+// playMany plays several games at once, and stops at the first error.
 func (c *solveCmd) playMany(ctx context.Context, s *session) error {
-	ctx, cancel := context.WithCancel(ctx)
-	results := c.startPlayers(ctx, s)
-	defer func() {
-		cancel()
-		for range results { // waits until every player has discarded its game
-		}
-	}()
 	progress := newProgressMeter(s.console, int(c.Games))
-	defer progress.clear()
+	var mu sync.Mutex // guards the counts and the console
 	var won, played int
-	for result := range results {
-		if result.err != nil {
-			return result.err
-		}
-		played++
-		if result.game.GetProgress().GetState() == pb.State_STATE_WON {
-			won++
-		}
-		if err := s.reply(result.reply, ""); err != nil {
-			return err
-		}
-		progress.show(played, won)
-	}
-	if s.flags.JSON {
-		return nil
-	}
-	progress.clear()
-	return s.print(winRate(won, played))
-}
-
-// startPlayers plays all the games, several at once. A player stops at its first
-// error, and the channel closes when all have stopped.
-func (c *solveCmd) startPlayers(ctx context.Context, s *session) <-chan autoplayResult {
-	results := make(chan autoplayResult)
-	var started atomic.Int64
-	var players sync.WaitGroup
-	for range gamesAtOnce {
-		players.Go(func() {
-			for {
-				n := started.Add(1)
-				if n > int64(c.Games) {
-					return
-				}
-				result := s.autoplay(ctx, c.request(n-1))
-				results <- result
-				if result.err != nil {
-					return
-				}
+	players, playing := errgroup.WithContext(ctx)
+	players.SetLimit(gamesAtOnce)
+	for n := int32(0); n < c.Games && playing.Err() == nil; n++ {
+		players.Go(func() error {
+			result, err := s.autoplay(playing, c.request(n))
+			if err != nil {
+				return err
 			}
+			mu.Lock()
+			defer mu.Unlock()
+			played++
+			if result.game.GetProgress().GetState() == pb.State_STATE_WON {
+				won++
+			}
+			defer progress.show(played, won) // after the reply, which would overwrite it
+			return s.reply(result.reply, "")
 		})
 	}
-	go func() {
-		players.Wait()
-		close(results)
-	}()
-	return results
+	err := cmp.Or(players.Wait(), status.FromContextError(ctx.Err()).Err())
+	progress.clear()
+	if err != nil || s.flags.JSON {
+		return err
+	}
+	return s.print(winRate(won, played))
 }
 
 // winRate gives Wilson's interval, which unlike the usual one holds near 0 and 100 %.
