@@ -46,7 +46,7 @@ func (m *model) press(key string) tea.Cmd {
 	case "esc":
 		m.lesson = nil
 	case "u":
-		return m.enqueue(queuedMove{undo: true})
+		return m.enqueue(queuedMove{leave: toFork})
 	case "n":
 		return m.askForNewGame()
 	case "q", "ctrl+c":

@@ -34,7 +34,6 @@ type gameState struct {
 	moves         moveQueue
 
 	confirming bool // the screen is asking whether to leave for a new game
-	replacing  bool // a new game is on its way
 
 	cursor cell
 	corner cell // the top left cell in view
@@ -103,7 +102,7 @@ type gameMsg interface {
 	apply(m *model) tea.Cmd
 }
 
-var _ = []gameMsg{eventMsg{}, playedMsg{}, hintMsg{}, reviewMsg{}, newGameMsg{}, undoneMsg{}}
+var _ = []gameMsg{eventMsg{}, playedMsg{}, hintMsg{}, reviewMsg{}, leftMsg{}}
 
 // target implements gameMsg for each message, since all embed a gameState.
 func (g *gameState) target() *gameState { return g }

@@ -21,7 +21,7 @@ type moveQueue struct {
 // A queuedMove is a key or click on a cell. A mark that the cell turns out to have
 // already is taken off.
 type queuedMove struct {
-	undo   bool // it is a press of u instead
+	leave  destination // if set, it is a press of u or n instead
 	action pb.Action
 	cell
 }
@@ -42,7 +42,7 @@ func (m *model) act(action pb.Action) tea.Cmd {
 }
 
 func (m *model) enqueue(move queuedMove) tea.Cmd {
-	if m.spectating() {
+	if m.spectating() && move.leave != toNextGame {
 		m.notice = "this is a watch_id, which can only look on"
 		return nil
 	}
@@ -60,8 +60,9 @@ func (m *model) sendNext() tea.Cmd {
 	}
 	next := queue.waiting[0]
 	queue.waiting = queue.waiting[1:]
-	if next.undo {
-		return m.undo()
+	if next.leave != 0 {
+		queue.sending = true
+		return m.leave(next.leave)
 	}
 	if m.over() {
 		m.notice = "the game is over; u takes a move back, and n starts another"

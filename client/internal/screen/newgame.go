@@ -2,16 +2,10 @@ package screen
 
 import tea "charm.land/bubbletea/v2"
 
-type newGameMsg struct {
-	*gameState
-	next GameRef
-	err  error
-}
-
 // askForNewGame starts a new game at once if this one is over, and otherwise asks first.
 func (m *model) askForNewGame() tea.Cmd {
 	if m.over() {
-		return m.startNewGame()
+		return m.enqueue(queuedMove{leave: toNextGame})
 	}
 	m.confirming = true
 	return nil
@@ -22,75 +16,59 @@ func (m *model) confirmNewGame(key string) tea.Cmd {
 	m.confirming = false
 	switch key {
 	case "y", "Y":
-		return m.startNewGame()
+		return m.enqueue(queuedMove{leave: toNextGame})
 	case "q", "ctrl+c":
 		return tea.Quit
 	}
 	return nil
 }
 
-// startNewGame asks for a game like this one, on a fresh board.
-func (m *model) startNewGame() tea.Cmd {
-	if m.replacing {
-		return nil
-	}
-	m.replacing = true
-	g := m.gameState
-	return func() tea.Msg {
-		next, err := m.Service.NextGame(m.ctx)
-		return newGameMsg{gameState: g, next: next, err: err}
-	}
-}
+// A destination is the game for which the player leaves the one on the screen.
+type destination int
 
-func (msg newGameMsg) apply(m *model) tea.Cmd {
-	m.replacing = false
-	if msg.err != nil {
-		m.showError(msg.err)
-		return nil
-	}
-	if !m.over() {
-		m.unfinished = append(m.unfinished, m.GameID)
-	}
-	follow := m.switchTo(msg.next)
-	m.centre()
-	return follow
-}
+const (
+	toNextGame destination = iota + 1
+	toFork                 // the same game, less its last move
+)
 
-type undoneMsg struct {
+type leftMsg struct {
 	*gameState
-	fork GameRef
-	err  error
+	to  destination
+	ref GameRef
+	err error
 }
 
-// undo asks for a fork that lacks the last move. The queue waits for it as for a move.
-func (m *model) undo() tea.Cmd {
-	m.moves.sending = true
-	g, ref := m.gameState, m.GameRef
+// leave asks for the game to go on with.
+func (m *model) leave(to destination) tea.Cmd {
+	msg, from := leftMsg{gameState: m.gameState, to: to}, m.GameRef
 	return func() tea.Msg {
-		fork, err := m.Service.Undo(m.ctx, ref)
-		return undoneMsg{gameState: g, fork: fork, err: err}
+		if to == toFork {
+			msg.ref, msg.err = m.Service.Undo(m.ctx, from)
+		} else {
+			msg.ref, msg.err = m.Service.NextGame(m.ctx)
+		}
+		return msg
 	}
 }
 
-// apply goes on in the fork, with the same view and with the keys pressed meanwhile.
-func (msg undoneMsg) apply(m *model) tea.Cmd {
+// apply moves on to the other game. A fork keeps the view, and the keys that were pressed meanwhile.
+func (msg leftMsg) apply(m *model) tea.Cmd {
 	if msg.err != nil {
 		m.moves.sending, m.moves.waiting = false, nil
 		m.showError(msg.err)
 		return nil
 	}
-	left := m.gameState
-	follow := m.switchTo(msg.fork)
-	m.cursor, m.corner, m.moves.waiting = left.cursor, left.corner, left.moves.waiting
-	return tea.Batch(follow, m.sendNext())
-}
-
-// switchTo leaves the game on the screen for another.
-func (m *model) switchTo(ref GameRef) tea.Cmd {
-	m.stopFollowing()
-	m.gameState = newGameState(ref)
-	if err := m.Service.Remember(ref.Keys); err != nil {
+	old := m.gameState
+	old.stopFollowing()
+	m.gameState = newGameState(msg.ref)
+	m.centre()
+	if msg.to == toFork {
+		m.cursor, m.corner, m.moves.waiting = old.cursor, old.corner, old.moves.waiting
+	} else if !old.over() {
+		m.unfinished = append(m.unfinished, old.GameID)
+	}
+	if err := m.Service.Remember(msg.ref.Keys); err != nil {
 		m.showError(err)
 	}
-	return m.follow()
+	return tea.Batch(m.follow(), m.sendNext())
 }
