@@ -41,7 +41,12 @@ func rulesProto(rules engine.Rules) *pb.Rules {
 	if rules == (engine.Rules{}) {
 		return nil
 	}
-	result := &pb.Rules{Lives: int32(rules.Lives), StartClockAtFirstMove: rules.StartClockAtFirstMove}
+	result := &pb.Rules{
+		Lives:                 int32(rules.Lives),
+		StartClockAtFirstMove: rules.StartClockAtFirstMove,
+		ForgiveForcedGuesses:  rules.ForgiveForcedGuesses,
+		PunishNeedlessGuesses: rules.PunishNeedlessGuesses,
+	}
 	if rules.TimeLimit != 0 {
 		result.TimeLimit = durationpb.New(rules.TimeLimit)
 	}

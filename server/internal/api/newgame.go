@@ -45,6 +45,9 @@ func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.
 		return nil, err
 	}
 	game.Header.Rules, game.Header.Retention, game.Secret = rules, retention, request.OwnerSecret
+	if err := settleFairRules(&game.Header); err != nil {
+		return nil, err
+	}
 
 	created, err := s.games.Create(ctx, game)
 	if err != nil {
@@ -101,6 +104,8 @@ func parseRules(request *pb.NewGameRequest) (engine.Rules, error) {
 		Lives:                 int(request.Rules.GetLives()),
 		TimeLimit:             limit,
 		StartClockAtFirstMove: request.Rules.GetStartClockAtFirstMove(),
+		ForgiveForcedGuesses:  request.Rules.GetForgiveForcedGuesses(),
+		PunishNeedlessGuesses: request.Rules.GetPunishNeedlessGuesses(),
 		KeepMinesHidden:       request.KeepMinesHidden,
 	}
 	return rules, rules.Validate()

@@ -37,6 +37,9 @@ func reviewInSteps(ctx context.Context, log *gamelog.Log) (response *pb.ReviewGa
 		case last:
 			report, err := reviewer.Report(ctx)
 			response = reviewProto(report)
+			for _, guess := range response.Guesses {
+				guess.MinesMoved = log.MinesMoved(int(guess.GetVersion()) - 1)
+			}
 			return err
 		default:
 			move, player := log.Move(step - 1)

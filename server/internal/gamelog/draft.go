@@ -44,7 +44,7 @@ func (p *Position) Replay(record Record, events *EventBuffer) (*Draft, error) {
 	}
 	moves := record.Moves
 	if record.TimeOut {
-		moves = []engine.Move{timeOut}
+		moves = append(moves, timeOut)
 	}
 	if len(moves) == 0 {
 		return nil, fmt.Errorf("the record after version %d has no move", p.version)
@@ -57,6 +57,9 @@ func (p *Position) Replay(record Record, events *EventBuffer) (*Draft, error) {
 			return nil, fmt.Errorf("the move after version %d does not apply", p.version)
 		}
 		d.addStep(move, change, hiddenBefore)
+	}
+	for _, i := range record.MinesMoved {
+		d.steps[i].minesMoved = true
 	}
 	return d, nil
 }

@@ -47,9 +47,12 @@ type Record struct {
 	Moves []engine.Move
 	// Request is zero if the request had no ID.
 	Request RequestHash
-	// Mines is a bitmap as in [engine.Bitmaps]. It is set if these moves dealt the mines,
-	// so that the game does not depend on the dealer.
+	// Mines is a bitmap as in [engine.Bitmaps]. It is set if these moves dealt the mines or
+	// laid them anew, so that a replay needs neither the dealer nor the solver. Only the
+	// last layout is kept, since each fits all that was shown before it.
 	Mines []byte
+	// MinesMoved lists, by their index in Moves, those for which the mines were laid anew.
+	MinesMoved []int
 	// Nonce repeats the header's, so that no record equals one of another game.
 	Nonce uint64
 	// TimeOut marks a record without moves that makes the game's last version.

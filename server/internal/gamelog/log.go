@@ -3,7 +3,7 @@
 //
 //	log, position, _ := gamelog.New(watchID, header)
 //	attempt, _ := position.Begin(request, request.Hash(), now, nil)
-//	_ = attempt.Play()               // changes position, but not log
+//	_ = attempt.PlayWhile(nil)       // changes position, but not log
 //	record := attempt.Record()       // the caller makes this durable,
 //	log = log.Append(&attempt.Draft) // and only then has the next value
 //
@@ -47,8 +47,9 @@ type setup struct {
 
 // A step is the move that made one version.
 type step struct {
-	row, col uint16
-	action   engine.Action
+	row, col   uint16
+	action     engine.Action
+	minesMoved bool
 	// eventSize is what its event will take, in eventSizeUnits.
 	eventSize uint16
 }
@@ -132,6 +133,10 @@ func (l *Log) Moves() int {
 func (l *Log) Move(version int) (move engine.Move, player string) {
 	return l.steps[version].move(), l.players[l.entries[l.entryAt(version)].player]
 }
+
+// MinesMoved reports whether the mines were laid anew for the move that was made at a
+// version. That tells where a mine was, so it is false until the game shows its mines.
+func (l *Log) MinesMoved(version int) bool { return l.status.ShowsMines && l.steps[version].minesMoved }
 
 // entryAt returns the index of the entry whose steps lead on from a version.
 func (l *Log) entryAt(version int) int {

@@ -26,6 +26,8 @@ type timeline struct {
 type Status struct {
 	Version int
 	Over    bool
+	// ShowsMines tells that the game is over, and that its board shows where the mines lie.
+	ShowsMines bool
 	// Deadline is when its time runs out, and Expires is when it is to be removed, unless
 	// a move comes first. Each is zero if it will not come.
 	Deadline, Expires time.Time
@@ -75,8 +77,7 @@ func (p *Position) Game() *engine.Game { return p.game }
 
 func (p *Position) over() bool { return p.game.State() != engine.Playing }
 
-// play makes a move, or ends the game if the move is [timeOut]. Live moves and replays
-// both come here, which is why they cannot disagree.
+// play makes a move on the mines as they lie, or ends the game if the move is [timeOut].
 func (p *Position) play(move engine.Move, at time.Time) (change engine.Change, err error) {
 	if move == timeOut {
 		change, err = p.game.TimeOut()
@@ -89,7 +90,8 @@ func (p *Position) play(move engine.Move, at time.Time) (change engine.Change, e
 	return change, err
 }
 
-// advance moves the timeline past a move that has applied.
+// advance moves the timeline past a move that has applied. Live moves and replays both
+// come here.
 func (p *Position) advance(move engine.Move, at time.Time) {
 	p.version++
 	p.updated = at
@@ -110,6 +112,7 @@ func (p *Position) advance(move engine.Move, at time.Time) {
 // somebody looked at it.
 func (p *Position) Status() Status {
 	status := Status{Version: p.version, Over: p.over()}
+	status.ShowsMines = status.Over && p.game.Dealt() && !p.withholdsMines()
 	lastActive := p.updated
 	if limit := p.setup.Rules.TimeLimit; limit > 0 && !p.started.IsZero() && !status.Over {
 		status.Deadline = p.started.Add(limit)

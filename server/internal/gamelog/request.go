@@ -21,7 +21,7 @@ type Request struct {
 }
 
 // Bytes estimates the memory that the request's moves take while they are played.
-func (r *Request) Bytes() int { return 64 * len(r.Moves) }
+func (r *Request) Bytes() int { return 150 * len(r.Moves) }
 
 // Skipped is the outcome of a move that came after the end of the game.
 const Skipped engine.Outcome = 0
@@ -81,25 +81,43 @@ func (a *Attempt) WorkBytes() int {
 	return bytes
 }
 
-// Play makes the request's moves.
-func (a *Attempt) Play() error {
-	for _, move := range a.request.Moves {
-		if err := a.playNext(move); err != nil {
+// A Referee makes a move on a board by the game's rules, and reports whether it laid the
+// mines anew to do so. If it fails, it has changed nothing.
+type Referee func(game *engine.Game, move engine.Move) (change engine.Change, minesMoved bool, err error)
+
+// asTheyLie is the referee of the classic rules.
+func asTheyLie(game *engine.Game, move engine.Move) (engine.Change, bool, error) {
+	change, err := game.Play(move)
+	return change, false, err
+}
+
+// MovesLeft counts the request's moves that are not yet made.
+func (a *Attempt) MovesLeft() int { return len(a.request.Moves) - len(a.outcomes) }
+
+// PlayWhile makes moves on the mines as they lie, up to the first for which stands reports
+// that it needs a referee. If stands is nil, it makes them all.
+func (a *Attempt) PlayWhile(stands func(*engine.Game, engine.Move) bool) error {
+	for _, move := range a.request.Moves[len(a.outcomes):] {
+		if stands != nil && !stands(a.position.game, move) {
+			return nil
+		}
+		if err := a.PlayNext(asTheyLie); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a *Attempt) playNext(move engine.Move) error {
-	p := a.position
+// PlayNext makes one move. After an error of the referee's, it may be called again.
+func (a *Attempt) PlayNext(referee Referee) error {
+	p, move := a.position, a.request.Moves[len(a.outcomes)]
 	if p.over() {
 		a.outcomes = append(a.outcomes, Skipped)
 		return nil
 	}
 	a.changed.before(p.game, move)
 	wasDealt, hiddenBefore := p.game.Dealt(), p.game.SafeCellsLeft()
-	change, err := p.play(move, a.record.Time)
+	change, minesMoved, err := referee(p.game, move)
 	if err != nil {
 		return err
 	}
@@ -107,15 +125,22 @@ func (a *Attempt) playNext(move engine.Move) error {
 	if change.Outcome != engine.Applied {
 		return nil
 	}
-	if p.version > p.markLimit() && (move.Action == engine.Flag || move.Action == engine.Question) {
-		return fmt.Errorf("%w: it is at version %d, and the limit for its size is %d", ErrTooManyMarks, p.version-1, p.markLimit())
+	if p.version >= p.markLimit() && (move.Action == engine.Flag || move.Action == engine.Question) {
+		return fmt.Errorf("%w: it is at version %d, and the limit for its size is %d", ErrTooManyMarks, p.version, p.markLimit())
 	}
-	if p.game.Dealt() != wasDealt {
-		a.record.Mines = p.game.Bitmaps().Mines
-	}
-	a.record.Moves = append(a.record.Moves, move)
+
+	p.advance(move, a.record.Time)
 	a.changed.after(move, change)
 	a.addStep(move, change, hiddenBefore)
+	a.record.Moves = append(a.record.Moves, move)
+	if minesMoved {
+		last := len(a.steps) - 1
+		a.steps[last].minesMoved = true
+		a.record.MinesMoved = append(a.record.MinesMoved, last)
+	}
+	if minesMoved || p.game.Dealt() != wasDealt {
+		a.record.Mines = p.game.Bitmaps().Mines
+	}
 	return nil
 }
 

@@ -63,12 +63,13 @@ func (l *Log) FindRetry(hash RequestHash) (version int, found bool, err error) {
 }
 
 // Repeat plays a request again at the version that [Log.FindRetry] gave. No reply is
-// stored: this is how a retry gets its first one.
+// stored: this is how a retry gets its first one. It needs no referee, as the latest mines
+// give each move the result that it had.
 func (l *Log) Repeat(request Request, version int) (*Attempt, error) {
 	request.ExpectedVersion = nil
 	attempt, err := l.At(version).Begin(&request, RequestHash{}, l.entries[l.entryAt(version)].time(), nil)
 	if err != nil {
 		return nil, err
 	}
-	return attempt, attempt.Play()
+	return attempt, attempt.PlayWhile(nil)
 }

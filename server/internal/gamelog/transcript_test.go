@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/engine/solver"
 )
 
 var created = time.UnixMicro(1_700_000_000_000_000)
@@ -66,7 +67,12 @@ func (g *table) play(request *Request, at time.Time) (Reply, error) {
 	}
 	attempt, err := g.position.Begin(request, request.Hash(), at, nil)
 	if err == nil {
-		err = attempt.Play()
+		err = attempt.PlayWhile(solver.Stands)
+	}
+	for err == nil && attempt.MovesLeft() > 0 {
+		err = attempt.PlayNext(func(game *engine.Game, move engine.Move) (engine.Change, bool, error) {
+			return solver.Play(g.t.Context(), game, move)
+		})
 	}
 	if err != nil {
 		g.position = g.log.At(g.log.Status().Version)

@@ -11,6 +11,9 @@ import (
 type Scheduler interface {
 	// Do runs work once there is memory and a core for it, and cheap work at once.
 	Do(ctx context.Context, cost Cost, work func() error) error
+	// Solve runs steps that use the solver, in order. It may interrupt one through its
+	// context, and then runs it again.
+	Solve(ctx context.Context, count int, step func(ctx context.Context) error) error
 }
 
 // Cost is the memory that some work takes.

@@ -21,6 +21,7 @@ func TestOnlyCostlyWorkIsScheduledAndNoneOfItUsesTheStore(t *testing.T) {
 	first.ID = "first"
 	h.play(played, first)
 	h.play(ending, first)
+	fair := h.create(square(30, engine.Rules{PunishNeedlessGuesses: true}))
 	live := h.watch(played, 1)
 	h.next(live)
 
@@ -42,6 +43,8 @@ func TestOnlyCostlyWorkIsScheduledAndNoneOfItUsesTheStore(t *testing.T) {
 		{"its update", false, next(live)},
 		{"a small deal", false, play(small, one(engine.Reveal, 0, 0))},
 		{"a small snapshot", false, next(h.watch(small, 0))},
+		{"a protected reveal by fair rules", false, play(fair, one(engine.Reveal, 0, 0))},
+		{"a guess by them", true, play(fair, one(engine.Reveal, 29, 29))},
 		{"many moves on a small board", true, play(small, toggles(1000))},
 		{"a large deal", true, play(undealt, first)},
 		{"a large patch", true, play(ending, one(engine.Resign, 0, 0))},

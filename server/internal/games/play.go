@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/engine/solver"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -105,7 +107,7 @@ func (m *Manager) playOn(
 	}
 
 	g.withdrawPosition()
-	if err := m.config.Scheduler.Do(ctx, Cost{Temporary: attempt.WorkBytes()}, attempt.Play); err != nil {
+	if err := m.makeMoves(ctx, attempt); err != nil {
 		return p, err
 	}
 	if attempt.Record() == nil {
@@ -120,6 +122,19 @@ func (m *Manager) playOn(
 	p.log = s.log
 	p.finish(attempt)
 	return p, nil
+}
+
+// makeMoves needs the solver only from the first move that the fair rules might overturn.
+func (m *Manager) makeMoves(ctx context.Context, attempt *gamelog.Attempt) error {
+	err := m.config.Scheduler.Do(ctx, Cost{Temporary: attempt.WorkBytes()}, func() error { return attempt.PlayWhile(solver.Stands) })
+	if err != nil || attempt.MovesLeft() == 0 {
+		return err
+	}
+	return m.config.Scheduler.Solve(ctx, attempt.MovesLeft(), func(ctx context.Context) error {
+		return attempt.PlayNext(func(game *engine.Game, move engine.Move) (engine.Change, bool, error) {
+			return solver.Play(ctx, game, move)
+		})
+	})
 }
 
 // repeat finds the first result of a request again, without the game's lock.

@@ -144,6 +144,13 @@ func (testScheduler) Do(ctx context.Context, cost Cost, work func() error) error
 	return work()
 }
 
+func (s testScheduler) Solve(ctx context.Context, count int, step func(context.Context) error) (err error) {
+	for i := 0; i < count && err == nil; i++ {
+		err = s.Do(ctx, Cost{Temporary: 1 << 20}, func() error { return step(ctx) })
+	}
+	return err
+}
+
 func errOf[Result any](_ Result, err error) error { return err }
 
 // A host is a manager whose methods end the test on an error.

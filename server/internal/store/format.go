@@ -39,6 +39,9 @@ const (
 	optionTimeOut
 	optionFlags
 	optionQuestions
+	optionForgive
+	optionPunish
+	optionMinesMoved
 )
 
 // EncodeHeader returns h as an entry's data.
@@ -90,6 +93,8 @@ func (e *encoder) headerOptions(h *gamelog.Header) {
 	e.option(optionNonce, h.Nonce)
 	e.bytesOption(optionFlags, h.Board.Flags)
 	e.bytesOption(optionQuestions, h.Board.Questions)
+	e.option(optionForgive, protowire.EncodeBool(h.Rules.ForgiveForcedGuesses))
+	e.option(optionPunish, protowire.EncodeBool(h.Rules.PunishNeedlessGuesses))
 }
 
 // DecodeHeader reads what [EncodeHeader] wrote. It fails with ErrCorrupt or ErrNewerFormat.
@@ -120,6 +125,8 @@ func DecodeHeader(data []byte) (gamelog.Header, error) {
 	h.Nonce = d.option(optionNonce, math.MaxUint64)
 	h.Board.Flags = d.bytesOption(optionFlags)
 	h.Board.Questions = d.bytesOption(optionQuestions)
+	h.Rules.ForgiveForcedGuesses = d.option(optionForgive, 1) == 1
+	h.Rules.PunishNeedlessGuesses = d.option(optionPunish, 1) == 1
 	return h, d.finish()
 }
 
@@ -142,6 +149,9 @@ func EncodeRecord(r *gamelog.Record) []byte {
 
 	e.option(optionNonce, r.Nonce)
 	e.option(optionTimeOut, protowire.EncodeBool(r.TimeOut))
+	for _, index := range r.MinesMoved {
+		e.option(optionMinesMoved, uint64(index+1)) // a repeated field, counted from 1
+	}
 	return e.seal()
 }
 
@@ -168,5 +178,11 @@ func DecodeRecord(data []byte) (gamelog.Record, error) {
 
 	r.Nonce = d.option(optionNonce, math.MaxUint64)
 	r.TimeOut = d.option(optionTimeOut, 1) == 1
-	return r, d.finish()
+	for {
+		number := int(d.option(optionMinesMoved, uint64(len(r.Moves))))
+		if number == 0 {
+			return r, d.finish()
+		}
+		r.MinesMoved = append(r.MinesMoved, number-1)
+	}
 }
