@@ -72,6 +72,12 @@ var badOptions = []badRequest{
 	bad(`rules {time_limit {seconds: 5 nanos: -1}}`, "rules.time_limit", "no valid duration"),
 	bad(`owner_secret: "fifteen letters"`, "owner_secret", "15", "16 to 256"),
 	bad(`owner_secret: "`+strings.Repeat("s", 257)+`"`, "owner_secret", "257", "16 to 256"),
+	bad(`spec {rows: 257 cols: 256 mines: 1} rules {forgive_forced_guesses: true}`, "rules.forgive_forced_guesses", "65792", "65536"),
+	bad(`spec {rows: 257 cols: 256 mines: 1} rules {punish_needless_guesses: true}`, "rules.punish_needless_guesses", "65792", "65536"),
+	bad(`fork {}`, "fork.game_id", "empty"),
+	bad(`fork {game_id: "g" version: -1}`, "fork.version", "-1"),
+	bad(`fork {game_id: "g"} spec {}`, "fork", "together"),
+	bad(`fork {game_id: "g"} layout: "EM"`, "fork", "together"),
 	bad(`retention {}`, "retention", "0s", "unset"),
 	bad(`retention {nanos: 999999999}`, "retention", "999.999999ms", "1s"),
 	bad(`retention {seconds: 2592001}`, "retention", "720h0m1s", "--retention of 720h"),
@@ -126,7 +132,8 @@ func badRequests(t *testing.T, c servertest.Client) {
 	refuses(t, &pb.PlayRequest{GameId: made.GameId}, func(r *pb.PlayRequest) error { return errOf(c.Play(ctx, r)) }, badPlays...)
 	refuses(t, &pb.RevealRequest{GameId: made.GameId}, func(r *pb.RevealRequest) error { return errOf(c.Reveal(ctx, r)) }, badReveals...)
 	refuses(t, &pb.AnalyzeRequest{}, func(r *pb.AnalyzeRequest) error { return errOf(c.Analyze(ctx, r)) }, badPositions...)
-	refuses(t, &pb.GetGameRequest{}, func(r *pb.GetGameRequest) error { return errOf(c.GetGame(ctx, r)) }, noID)
+	refuses(t, &pb.GetGameRequest{}, func(r *pb.GetGameRequest) error { return errOf(c.GetGame(ctx, r)) }, noID,
+		bad(`owner_secret: "fifteen letters"`, "owner_secret", "15", "16 to 256"), bad(`game_id: "g" owner_secret: "sixteen letters!"`, "owner_secret", "together"))
 	refuses(t, &pb.DeleteGameRequest{}, func(r *pb.DeleteGameRequest) error { return errOf(c.DeleteGame(ctx, r)) }, bad(``, "owner_id", "empty"))
 	refuses(t, &pb.WatchRequest{}, func(r *pb.WatchRequest) error { return watchError(t, c, r) }, noID, bad(`game_id: "g" from_version: -1`, "from_version", "-1"))
 	wantVerdict(t, watchError(t, c, &pb.WatchRequest{GameId: made.GameId, FromVersion: new(int32(math.MaxInt32))}), "OutOfRange FUTURE_VERSION")

@@ -77,8 +77,13 @@ func timeLimit(t *testing.T, c servertest.Client) {
 func ownerSecret(t *testing.T, c servertest.Client) {
 	request := newGameRequest(t, `spec {preset: PRESET_EXPERT start {row: 8 col: 8}}`)
 	request.OwnerSecret = rand.Text()
+	bySecret := &pb.GetGameRequest{OwnerSecret: request.OwnerSecret}
+	wantVerdict(t, errOf(c.GetGame(t.Context(), bySecret)), notFound)
 	made := c.New(request)
 	wantEqual(t, "existed", made.Existed, false)
+	found, err := c.GetGame(t.Context(), bySecret)
+	must(t, err)
+	wantSame(t, "the game of the secret", found.Game, made.Game)
 	seed := c.Move(made.GameId, "resign").Update.Progress.Summary.Seed
 	made.Existed = true
 	wantSame(t, "the reply to a retry", c.New(request), made)
@@ -113,7 +118,7 @@ func TestATimeOutHappensWhileTheServerIsDown(t *testing.T) {
 }
 
 // The replicas hear nothing of each other, and sweep too rarely to matter.
-func TestASecretReturnsOnAnotherReplica(t *testing.T) {
+func TestASecretIsReusedOnAnotherReplica(t *testing.T) {
 	t.Parallel()
 	database := pgtest.Any(t).Database(t)
 	replicas, addresses := startReplicas(t, 2, pgtest.WithoutNotifications(t, database), "--log-level", "debug")

@@ -26,6 +26,7 @@ func gameProto(view *gamelog.View) *pb.Game {
 		Board:       view.Board,
 		Progress:    progressProto(&view.Progress),
 		NoGuess:     view.NoGuess,
+		Forked:      view.Forked,
 		Difficulty:  pb.Difficulty(view.Difficulty),
 		CreateTime:  timestamppb.New(view.Created),
 		FirstReveal: pb.FirstReveal(view.FirstReveal),

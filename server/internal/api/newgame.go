@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -34,6 +35,8 @@ func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.
 
 	var game games.NewGame
 	switch {
+	case request.Fork != nil:
+		game, err = s.gameFromFork(ctx, request)
 	case len(request.Layout) == 0:
 		game, err = s.gameFromSpec(ctx, request.Spec)
 	case request.Spec == nil:
@@ -93,6 +96,24 @@ func (s *service) gameFromLayout(ctx context.Context, layout []string) (games.Ne
 		return nil
 	})
 	return games.NewGame{Header: gamelog.Header{Spec: spec, Board: board}}, err
+}
+
+func (s *service) gameFromFork(ctx context.Context, request *pb.NewGameRequest) (games.NewGame, error) {
+	if request.Spec != nil || len(request.Layout) > 0 {
+		return games.NewGame{}, invalid("fork", "is set together with spec or layout; set only one of them")
+	}
+	source, idErr := parseID("fork.game_id", request.Fork.GameId)
+	if err := cmp.Or(checkVersion("fork.version", request.Fork.Version), idErr); err != nil {
+		return games.NewGame{}, err
+	}
+	fork := games.Fork{Source: source, Version: request.Fork.Version, OwnRules: request.Rules != nil}
+	addPosition := func(header *gamelog.Header) error {
+		if err := s.games.CompleteFork(ctx, fork, header); err != nil {
+			return err
+		}
+		return cmp.Or(s.checkCells("fork", header.Spec.Rows, header.Spec.Cols, MaxCells), settleFairRules(header))
+	}
+	return games.NewGame{Header: fork.Header(), Complete: addPosition}, nil
 }
 
 func parseRules(request *pb.NewGameRequest) (engine.Rules, error) {

@@ -23,7 +23,7 @@ func NewService(manager *games.Manager, maxCells int) pb.MinesweeperServiceServe
 }
 
 func (s *service) GetGame(ctx context.Context, request *pb.GetGameRequest) (*pb.GetGameResponse, error) {
-	id, err := parseID("game_id", request.GameId)
+	id, err := parseGameOrSecret(request)
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +32,16 @@ func (s *service) GetGame(ctx context.Context, request *pb.GetGameRequest) (*pb.
 		return nil, err
 	}
 	return &pb.GetGameResponse{Game: gameProto(&view)}, nil
+}
+
+func parseGameOrSecret(request *pb.GetGameRequest) (games.ID, error) {
+	switch {
+	case request.OwnerSecret == "":
+		return parseID("game_id", request.GameId)
+	case request.GameId != "":
+		return games.ID{}, invalid("owner_secret", "is set together with game_id; set only one of them")
+	}
+	return games.OwnerID(request.OwnerSecret), checkSecret(request.OwnerSecret)
 }
 
 func (s *service) DeleteGame(ctx context.Context, request *pb.DeleteGameRequest) (*pb.DeleteGameResponse, error) {

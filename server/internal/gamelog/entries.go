@@ -22,6 +22,8 @@ type Header struct {
 	Start *engine.Cell
 	// Board is empty if the mines are dealt at the first reveal.
 	Board engine.Bitmaps
+	// Forked tells that Board is a position of another game.
+	Forked bool
 
 	// The rest is zero unless the game was made with an owner_secret.
 
@@ -31,8 +33,8 @@ type Header struct {
 	Nonce uint64
 }
 
-// beginsOpen reports whether the game has open cells at version 0.
-func (h *Header) beginsOpen() bool { return h.Start != nil || h.Board.Open != nil }
+// beginsOpen reports whether the player may know anything of the mines at version 0.
+func (h *Header) beginsOpen() bool { return h.Start != nil || h.Board.Open != nil || h.Forked }
 
 // ProtectsFirstReveal reports whether the game's first reveal is a move, and is promised no mine.
 func (h *Header) ProtectsFirstReveal() bool {

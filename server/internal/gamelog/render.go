@@ -12,6 +12,7 @@ func (p *Position) View() View {
 		Board:       p.game.Board(),
 		Progress:    p.progress(),
 		NoGuess:     p.setup.NoGuess,
+		Forked:      p.setup.Forked,
 		Difficulty:  p.setup.Difficulty,
 		Rules:       p.setup.Rules,
 		Updated:     p.updated,

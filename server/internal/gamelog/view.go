@@ -15,7 +15,7 @@ type View struct {
 	Rows, Cols, Mines int
 	Board             []string
 	Progress          Progress
-	NoGuess           bool
+	NoGuess, Forked   bool
 	Difficulty        uint8
 	Rules             engine.Rules
 	// Updated is when this version was made.

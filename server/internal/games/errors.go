@@ -10,9 +10,8 @@ import (
 // Besides these, a [Manager] returns the errors of packages gamelog and engine, of its
 // [Scheduler], and of a context that ended.
 var (
-	ErrFutureVersion = errors.New("the game has not reached that version")
-	ErrGameNotOver   = errors.New("the game has not ended")
-	ErrSecretReused  = errors.New("owner_secret: a different request made a game with it; delete that game or use another secret")
+	ErrGameNotOver  = errors.New("the game has not ended")
+	ErrSecretReused = errors.New("owner_secret: a different request made a game with it; delete that game or use another secret")
 
 	// These are the errors of the store that reach callers.
 
@@ -28,8 +27,14 @@ type FullError = store.FullError
 // NotAllowedError means that a call needs a stronger ID.
 type NotAllowedError struct {
 	Has, Needs Role
+	// Unless names the case in which a weaker one would do, if there is one.
+	Unless string
 }
 
 func (e *NotAllowedError) Error() string {
-	return fmt.Sprintf("this call needs the game's %v, not its %v", e.Needs, e.Has)
+	message := fmt.Sprintf("this call needs the game's %v, not its %v", e.Needs, e.Has)
+	if e.Unless != "" {
+		message += ", unless " + e.Unless
+	}
+	return message
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 // Cursor is how far one watcher has come in a game's log. It has no queue, so a slow
@@ -38,7 +40,7 @@ func (m *Manager) Watch(ctx context.Context, id ID, from *int32) (*Cursor, error
 		first.version = int(*from)
 	}
 	if first.version > g.latest.Version {
-		return nil, fmt.Errorf("%w: from_version is %d, and the latest is %d", ErrFutureVersion, first.version, g.latest.Version)
+		return nil, fmt.Errorf("%w: from_version is %d, and the latest is %d", gamelog.ErrFutureVersion, first.version, g.latest.Version)
 	}
 	if g.feed == nil {
 		g.feed = &feed{}

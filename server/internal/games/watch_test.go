@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -48,7 +49,7 @@ func TestACursorFromAnyVersionSeesWhatALiveOneSaw(t *testing.T) {
 				want(t, fmt.Sprint("the updates from ", from), got[1:count], seen[from+1:from+count])
 			}
 			_, err := h.Watch(t.Context(), id, new(int32(len(seen))))
-			wantError(t, err, ErrFutureVersion)
+			wantError(t, err, gamelog.ErrFutureVersion)
 		}
 	}
 }

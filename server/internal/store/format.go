@@ -42,6 +42,7 @@ const (
 	optionForgive
 	optionPunish
 	optionMinesMoved
+	optionForked
 )
 
 // EncodeHeader returns h as an entry's data.
@@ -95,6 +96,7 @@ func (e *encoder) headerOptions(h *gamelog.Header) {
 	e.bytesOption(optionQuestions, h.Board.Questions)
 	e.option(optionForgive, protowire.EncodeBool(h.Rules.ForgiveForcedGuesses))
 	e.option(optionPunish, protowire.EncodeBool(h.Rules.PunishNeedlessGuesses))
+	e.option(optionForked, protowire.EncodeBool(h.Forked))
 }
 
 // DecodeHeader reads what [EncodeHeader] wrote. It fails with ErrCorrupt or ErrNewerFormat.
@@ -127,6 +129,7 @@ func DecodeHeader(data []byte) (gamelog.Header, error) {
 	h.Board.Questions = d.bytesOption(optionQuestions)
 	h.Rules.ForgiveForcedGuesses = d.option(optionForgive, 1) == 1
 	h.Rules.PunishNeedlessGuesses = d.option(optionPunish, 1) == 1
+	h.Forked = d.option(optionForked, 1) == 1
 	return h, d.finish()
 }
 

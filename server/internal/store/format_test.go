@@ -70,7 +70,7 @@ func withOptions() (gamelog.Header, gamelog.Record) {
 	header, record := sampleHeader, sampleRecord
 	header.Rules = engine.Rules{Lives: 3, TimeLimit: time.Minute + 1, StartClockAtFirstMove: true, ForgiveForcedGuesses: true, PunishNeedlessGuesses: true}
 	header.Difficulty, header.Fingerprint, header.Nonce = 2, 1<<64-1, 7
-	header.Board.Flags, header.Board.Questions = []byte{4, 0}, []byte{8, 0}
+	header.Forked, header.Board.Flags, header.Board.Questions = true, []byte{4, 0}, []byte{8, 0}
 	record.Nonce, record.TimeOut, record.MinesMoved = 7, true, []int{0, 1}
 	return header, record
 }
