@@ -39,7 +39,7 @@ func forkOfAGame(t *testing.T, c servertest.Client) {
 
 	won := c.Move(undone.GameId, "chord 1,0; unmark 1,3; reveal 1,3; reveal 0,2; reveal 1,2").Update.Progress
 	wantEqual(t, "the fork, after its source is gone", won.State, pb.State_STATE_WON)
-	wantEqual(t, "its guesses", len(reviewOf(t, c, undone.GameId).Guesses), 3)
+	wantEqual(t, "its guesses", len(reviewOf(t, c, undone.GameId).Guesses), 1)
 	wantEqual(t, "a first reveal on a mine", c.Move(first.GameId, "reveal 0,0").Update.Patch.Board[0], "X")
 
 	dealt := c.New(&pb.NewGameRequest{})

@@ -77,6 +77,33 @@ func TestARefusedRequestLeavesTheLogAsItWas(t *testing.T) {
 	g.run(`1s reveal 0,0 -> [applied] v10000-10001 won 0,0:1M`)
 }
 
+// Were the chord played, the flag would be refused only where 0,0 is a mine, at no cost.
+func TestARefusalForTooManyMarksSaysNothingOfTheMines(t *testing.T) {
+	for _, rows := range []string{"MEEE", "EEEM"} {
+		g := newTable(t, layout(t, rows, engine.Rules{Lives: 2}))
+		for _, count := range []int{10_000, 12} {
+			if _, err := g.play(toggles(count), created); err != nil {
+				t.Fatal(err)
+			}
+		}
+		refusal := ErrTooManyMarks.Error() + ": it is at version 10012, and this request could mark past version 10012, the limit for its size"
+		g.run(`
+			1s reveal 0,0 chord 0,0 flag 0,1 -> ` + refusal + `
+			1s flag 0,1                      -> ` + refusal + `
+			1s unmark 0,1                    -> [same mark] v10012-10012 playing 0,0:`)
+	}
+}
+
+func TestAnOverturnedMoveIsStoredWithItsMines(t *testing.T) {
+	g := newTable(t, layout(t, "M1E", engine.Rules{ForgiveForcedGuesses: true}))
+	g.run(`
+		1s flag 0,2 reveal 0,0 #a -> [applied applied] v0-2 won 0,0:B1F
+		2s flag 0,2 reveal 0,0 #a -> [applied applied] v0-2 won 0,0:B1F`)
+	if log := g.reload().log; log.MinesMoved(0) || !log.MinesMoved(1) {
+		t.Errorf("got %v and %v, want only the reveal to have moved the mines", log.MinesMoved(0), log.MinesMoved(1))
+	}
+}
+
 // The game is dealt late, and is long enough for its checkpoints to be thinned out.
 func TestEveryVersionOfALongGameIsAsItWas(t *testing.T) {
 	const side = 200

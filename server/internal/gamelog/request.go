@@ -34,6 +34,8 @@ type Attempt struct {
 	// outcomes has one item for each move so far.
 	outcomes []engine.Outcome
 	changed  netChange
+	// lastMark is the index of the last flag or question mark, or -1 if none is limited.
+	lastMark int
 }
 
 // CheckMoves returns a [*MoveError] for the first move that does not fit the board.
@@ -67,6 +69,7 @@ func (p *Position) Begin(request *Request, hash RequestHash, at time.Time, event
 		base:     p.version,
 		outcomes: make([]engine.Outcome, 0, len(request.Moves)),
 		changed:  netChange{mayUndo: len(request.Moves) > 1},
+		lastMark: lastMark(request.Moves),
 	}, nil
 }
 
@@ -115,6 +118,9 @@ func (a *Attempt) PlayNext(referee Referee) error {
 		a.outcomes = append(a.outcomes, Skipped)
 		return nil
 	}
+	if err := a.checkMarkLimit(move); err != nil {
+		return err
+	}
 	a.changed.before(p.game, move)
 	wasDealt, hiddenBefore := p.game.Dealt(), p.game.SafeCellsLeft()
 	change, minesMoved, err := referee(p.game, move)
@@ -124,9 +130,6 @@ func (a *Attempt) PlayNext(referee Referee) error {
 	a.outcomes = append(a.outcomes, change.Outcome)
 	if change.Outcome != engine.Applied {
 		return nil
-	}
-	if p.version >= p.markLimit() && (move.Action == engine.Flag || move.Action == engine.Question) {
-		return fmt.Errorf("%w: it is at version %d, and the limit for its size is %d", ErrTooManyMarks, p.version, p.markLimit())
 	}
 
 	p.advance(move, a.record.Time)
@@ -143,10 +146,6 @@ func (a *Attempt) PlayNext(referee Referee) error {
 	}
 	return nil
 }
-
-// markLimit is the version from which new marks are refused. Every other move uses
-// something up, so this bounds a game's log.
-func (p *Position) markLimit() int { return 3*p.game.Rows()*p.game.Cols() + 10_000 }
 
 // Result is what a request's moves did, before any of it is rendered.
 type Result struct {

@@ -71,5 +71,6 @@ func (l *Log) Repeat(request Request, version int) (*Attempt, error) {
 	if err != nil {
 		return nil, err
 	}
+	attempt.lastMark = -1 // it was within the limit then
 	return attempt, attempt.PlayWhile(nil)
 }
