@@ -18,12 +18,15 @@ import (
 // timeLimit is the shortest, so that it often runs out while players race.
 const timeLimit = 100 * time.Millisecond
 
-// start makes a game. By its seed, that is a classic one, one with a time limit, or one
-// with a secret that another game had before.
-func (r *Race) start(ctx context.Context, seed uint64) (*game, error) {
-	g := &game{Race: r, history: History{Layout: layout}}
+// lives keeps a fair game going, in which a needless guess always explodes.
+const lives = 100
+
+// start makes a game. By its seed, that is a classic one, one with a time limit, one with
+// a secret that another game had before, a fair one, or a fork of a game that is gone.
+func (r *Race) start(ctx context.Context, seed uint64) (g *game, err error) {
+	g = &game{Race: r, history: History{Layout: layout}}
 	request, callers := &pb.NewGameRequest{Layout: layout}, 1
-	switch seed % 3 {
+	switch seed % kindsOfGame {
 	case 1:
 		g.history.TimeLimit = timeLimit
 		request.Rules = &pb.Rules{TimeLimit: durationpb.New(timeLimit)}
@@ -32,6 +35,18 @@ func (r *Race) start(ctx context.Context, seed uint64) (*game, error) {
 		if err := r.useAndDelete(ctx, request); err != nil {
 			return nil, err
 		}
+	case 3:
+		g.history.Fair = true
+		request.Rules = &pb.Rules{Lives: lives, ForgiveForcedGuesses: true, PunishNeedlessGuesses: true}
+	case 4:
+		g.history.Opening = servertest.Moves("reveal 0,0; flag 0,1; question 4,0")
+		var source *pb.NewGameResponse
+		source, err = r.newPlayedGame(ctx, request, g.history.Opening)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, r.delete(ctx, source.OwnerId)) }()
+		request, callers = &pb.NewGameRequest{Fork: &pb.Fork{GameId: source.OwnerId}, OwnerSecret: rand.Text()}, players
 	}
 
 	var calling sync.WaitGroup
@@ -55,6 +70,15 @@ func (r *Race) newGame(ctx context.Context, request *pb.NewGameRequest) (made *p
 	return made, err
 }
 
+func (r *Race) newPlayedGame(ctx context.Context, request *pb.NewGameRequest, moves []*pb.Move) (*pb.NewGameResponse, error) {
+	made, err := r.newGame(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	_, err = (&game{Race: r}).send(ctx, &pb.PlayRequest{GameId: made.GameId, RequestId: requestID(playerName(0), 0), Moves: moves})
+	return made, err
+}
+
 // useAndDelete leaves a deleted game in the replicas' caches. Its moves have the request
 // IDs that the players will use next.
 func (r *Race) useAndDelete(ctx context.Context, request *pb.NewGameRequest) error {
@@ -69,8 +93,12 @@ func (r *Race) useAndDelete(ctx context.Context, request *pb.NewGameRequest) err
 			return err
 		}
 	}
-	err = persist(ctx, func() error {
-		_, err := r.Client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: made.OwnerId})
+	return r.delete(ctx, made.OwnerId)
+}
+
+func (r *Race) delete(ctx context.Context, ownerID string) error {
+	err := persist(ctx, func() error {
+		_, err := r.Client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: ownerID})
 		return err
 	})
 	if status.Code(err) == codes.NotFound {

@@ -9,8 +9,8 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
-// gamesAtOnce is enough for one of each kind that [Race.start] makes.
-const gamesAtOnce = 3
+// kindsOfGame counts those that [Race.start] makes. As many games are played at once.
+const kindsOfGame = 5
 
 // Through keeps games going through each of the failures in turn, with moves before
 // and after each. It then checks every game, and returns the first that broke a promise.
@@ -26,7 +26,7 @@ func (r *Race) Through(tb testing.TB, failures ...func()) error {
 	ctx, cancel := context.WithTimeout(tb.Context(), 5*servertest.Patience)
 	defer playing.Wait()
 	defer cancel()
-	for range gamesAtOnce {
+	for range kindsOfGame {
 		playing.Go(func() {
 			for {
 				history, err := r.Play(ctx, seeds.Add(1))
@@ -45,7 +45,7 @@ func (r *Race) Through(tb testing.TB, failures ...func()) error {
 	}
 	for _, fail := range append(failures, func() { done.Store(true) }) {
 		before := r.Acknowledged.Load()
-		servertest.Eventually(tb, "moves are acknowledged", func() bool { return r.Acknowledged.Load() > before+40 })
+		servertest.Eventually(tb, "moves are acknowledged", func() bool { return r.Acknowledged.Load() > before+60 })
 		fail()
 	}
 	playing.Wait()

@@ -15,6 +15,10 @@ import (
 type History struct {
 	Layout  []string
 	WatchID string
+	// Opening holds the moves that led to version 0, if the game is a fork.
+	Opening []*pb.Move
+	// Fair tells that the game has the fair rules and [lives], so its mines may have left Layout.
+	Fair bool
 	// TimeLimit is 0 if the game has none.
 	TimeLimit time.Duration
 	// Creations holds the replies of all who asked for the game.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/anishathalye/porcupine"
@@ -27,7 +28,7 @@ var gamePromises = map[string]func(*History) error{
 // linearizable: the calls fit one order, each taking effect at some instant between
 // its request and its answer.
 func linearizable(h *History) error {
-	start, err := engine.FromLayout(h.Layout)
+	start, err := h.firstPosition()
 	if err != nil {
 		return err
 	}
@@ -51,6 +52,46 @@ func linearizable(h *History) error {
 		return fmt.Errorf("porcupine's verdict on %d calls is %s", len(operations), result)
 	}
 	return nil
+}
+
+// firstPosition returns the game at version 0. A fair game gets the mines of its final
+// board, which must explain all that any caller was ever shown.
+func (h *History) firstPosition() (*engine.Game, error) {
+	layout, rules := h.Layout, engine.Rules{}
+	if h.Fair {
+		if reached(h.Record.Messages).GetSummary() == nil {
+			return nil, errors.New("the record lacks the game's end")
+		}
+		layout, rules.Lives = nil, lives
+		for _, row := range servertest.Rebuilt(h.Record.Messages).Board {
+			layout = append(layout, strings.Map(mineOrSafe, row))
+		}
+	}
+	game, err := engine.FromLayout(layout)
+	if err != nil {
+		return nil, err
+	}
+	if mines := strings.Count(strings.Join(h.Layout, ""), "M"); game.Mines() != mines {
+		return nil, fmt.Errorf("the game began with %d mines, and ended with %d", mines, game.Mines())
+	}
+	err = game.SetRules(rules)
+	for _, move := range h.Opening {
+		_, moveErr := game.Play(engineMove(move))
+		err = errors.Join(err, moveErr)
+	}
+	return game, err
+}
+
+// mineOrSafe reads a cell of a final board, on which every flag is right.
+func mineOrSafe(cell rune) rune {
+	if strings.ContainsRune("MXF", cell) {
+		return 'M'
+	}
+	return 'E'
+}
+
+func engineMove(move *pb.Move) engine.Move {
+	return engine.Move{Action: engine.Action(move.Action), Cell: engine.Cell{Row: int(move.GetRow()), Col: int(move.GetCol())}}
 }
 
 // A state is a game on one server that takes one call at a time. It never changes.
@@ -82,7 +123,7 @@ func (s state) step(call Call) (bool, state) {
 	next := state{game: s.game.Clone(), version: s.version}
 	var outcomes []pb.Outcome
 	for _, move := range call.Request.Moves {
-		change, err := next.game.Play(engine.Move{Action: engine.Action(move.Action), Cell: engine.Cell{Row: int(move.GetRow()), Col: int(move.GetCol())}})
+		change, err := next.game.Play(engineMove(move))
 		if err != nil {
 			outcomes = append(outcomes, pb.Outcome_OUTCOME_SKIPPED)
 			continue

@@ -127,7 +127,7 @@ func (g *game) play(ctx context.Context, name string, random *rand.Rand) {
 	}
 }
 
-// randomMove mostly marks, and reveals no mine, so that a game lasts.
+// randomMove mostly marks, and reveals none of the first mines, so that a game lasts.
 func randomMove(random *rand.Rand) *pb.Move {
 	row, col := random.Int32N(int32(len(layout))), random.Int32N(int32(len(layout[0])))
 	action := pb.Action_ACTION_FLAG + pb.Action(random.IntN(3))
