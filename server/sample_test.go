@@ -18,10 +18,11 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
-// Each format has a folder in testdata, which never changes: an embedded store, the
-// same games as a dump of PostgreSQL, and what callers saw of them.
+// Each format has a folder in testdata, and so have options that came after it. A folder
+// never changes. It holds an embedded store, the same games as a dump of PostgreSQL, and
+// what callers saw of them.
 
-var writeSample = flag.Bool("write-sample", false, "write the current format's sample, which must not exist")
+var writeSample = flag.String("write-sample", "", "write a sample to this folder, which must not exist")
 
 type sampleGame struct {
 	OwnerID string
@@ -31,16 +32,20 @@ type sampleGame struct {
 	Request, Reply json.RawMessage
 	// Stream is a Watch from version 0, as far as the game has come.
 	Stream []json.RawMessage
+	// Review is there if the game's mines may have moved.
+	Review json.RawMessage `json:",omitempty"`
 }
-
-func sampleFolder(format int) string { return fmt.Sprint("testdata/format", format) }
 
 func TestStoredGamesKeepOpening(t *testing.T) {
 	t.Parallel()
+	samples := []string{"format2-fair-and-forks"}
 	for format := 1; format <= store.Format; format++ {
-		folder := sampleFolder(format)
-		t.Run(fmt.Sprint(format, "/embedded"), func(t *testing.T) { checkSample(t, folder, copyOf(t, filepath.Join(folder, "store"))) })
-		t.Run(fmt.Sprint(format, "/PostgreSQL"), func(t *testing.T) {
+		samples = append(samples, fmt.Sprint("format", format))
+	}
+	for _, sample := range samples {
+		folder := filepath.Join("testdata", sample)
+		t.Run(sample+"/embedded", func(t *testing.T) { checkSample(t, folder, copyOf(t, filepath.Join(folder, "store"))) })
+		t.Run(sample+"/PostgreSQL", func(t *testing.T) {
 			dump, err := os.ReadFile(filepath.Join(folder, "postgres.sql"))
 			must(t, err)
 			database := pgtest.Any(t).Database(t)
@@ -84,6 +89,11 @@ func checkSample(t *testing.T, folder, place string) {
 		got, err := c.Play(t.Context(), &request)
 		must(t, err)
 		wantSame(t, "the reply to a retry", got, &want)
+		if game.Review != nil {
+			var want pb.ReviewGameResponse
+			must(t, protojson.Unmarshal(game.Review, &want))
+			wantReview(t, reviewOf(t, c, game.OwnerID), &want)
+		}
 		if c.Get(game.OwnerID).Progress.State == pb.State_STATE_PLAYING {
 			c.Move(request.GameId, "reveal 0,0; resign")
 		}
@@ -92,15 +102,22 @@ func checkSample(t *testing.T, folder, place string) {
 
 // TestWriteSample leaves postgres.sql to be made with migrate-store and pg_dump --inserts.
 func TestWriteSample(t *testing.T) {
-	if !*writeSample {
-		t.Skip("a new format needs one run with -write-sample")
+	if *writeSample == "" {
+		t.Skip("a new format or option needs one run with -write-sample")
 	}
-	folder, err := filepath.Abs(sampleFolder(store.Format))
+	folder, err := filepath.Abs(*writeSample)
 	must(t, errors.Join(err, os.Mkdir(folder, 0o755)))
 	server := servertest.Start(t, "--store", filepath.Join(folder, "store"), "--retention", "0")
 	c := servertest.Connect(t, server.Addr)
 	beginner := pb.Preset_PRESET_BEGINNER
+	const fair = `rules {forgive_forced_guesses: true punish_needless_guesses: true lives: 3}`
+	source := playSample(t, c, newGameRequest(t, `layout: ["M1EE", "EEEM"] rules {lives: 2}`), "reveal 0,0; flag 1,3; question 0,3", "reveal 1,0")
 	text, err := json.MarshalIndent([]sampleGame{
+		source,
+		playSample(t, c, forkRequest(t, source.OwnerID, `version: 3`, `owner_secret: "the secret of the sample's fork"`), "unmark 1,3; reveal 1,1"),
+		playSample(t, c, newGameRequest(t, `layout: "M1EEEEM" `+fair), "flag 0,6; reveal 0,0", "reveal 0,4; resign"),
+		playSample(t, c, newGameRequest(t, `layout: "M1EE" `+fair), "reveal 0,2; resign"),
+		playSample(t, c, newGameRequest(t, `spec {rows: 3 cols: 3 mines: 7 first_reveal: FIRST_REVEAL_UNPROTECTED} `+fair), "reveal 1,1"),
 		playSample(t, c, &pb.NewGameRequest{}, "flag 9,9"),
 		playSample(t, c, &pb.NewGameRequest{Spec: &pb.BoardSpec{Preset: beginner}}, "question 8,8; reveal 4,4", "resign"),
 		playSample(t, c, &pb.NewGameRequest{Spec: &pb.BoardSpec{Preset: beginner, Seed: "sample", NoGuess: true}}, "resign"),
@@ -140,6 +157,9 @@ func playSample(t *testing.T, c servertest.Client, start *pb.NewGameRequest, req
 	}
 	if start.Rules.GetTimeLimit() != nil {
 		record() // the time-out
+	}
+	if start.Rules.GetForgiveForcedGuesses() && c.Get(made.GameId).Progress.Summary != nil {
+		game.Review = []byte(protojson.Format(reviewOf(t, c, made.GameId)))
 	}
 	return game
 }
