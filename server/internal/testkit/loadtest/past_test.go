@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
@@ -28,6 +29,7 @@ import (
 //     before it, until it is live; they share one snapshot
 //   - snapshot-latest, snapshot-any: a watch's own snapshot, at the latest or a random version;
 //     this runs in the benchmark's process, as a server would go on to send the updates
+//   - fork-any: a fork at a random version, stored and rendered, also in this process
 //   - retry: each of 100 random requests, sent again
 //   - viewers-N: each message, while N viewers read 8,000 updates from versions of their own
 //   - move, move-beside-idle: a move, before and after idle watchers join more large games
@@ -137,10 +139,23 @@ func (p *past) compareSnapshots(s store.Store) {
 		}
 		return (servertest.CPU(p, os.Getpid()) - before).Seconds() * 1e6 / watchers
 	}
-	compare(p.B, "µs",
+	forks := func() float64 {
+		before := servertest.CPU(p, os.Getpid())
+		for range watchers {
+			fork := games.Fork{Source: id, Version: new(int32(p.random.IntN(len(p.moves))))}
+			complete := func(header *gamelog.Header) error { return manager.CompleteFork(p.Context(), fork, header) }
+			_, err := manager.Create(p.Context(), games.NewGame{Header: fork.Header(), Complete: complete})
+			servertest.Must(p, err)
+		}
+		return (servertest.CPU(p, os.Getpid()) - before).Seconds() * 1e6 / watchers
+	}
+	ratio := compare(p.B, "µs",
+		contender{name: "fork-any", round: forks},
 		contender{name: "snapshot-latest", round: func() float64 { return snapshots(func() int { return len(p.moves) }) }},
 		contender{name: "snapshot-any", round: func() float64 { return snapshots(func() int { return p.random.IntN(len(p.moves)) }) }},
-	)("snapshot-any", "snapshot-latest")
+	)
+	ratio("snapshot-any", "snapshot-latest")
+	ratio("fork-any", "snapshot-any")
 	manager.Close()
 	servertest.Must(p, s.Close())
 }
