@@ -105,7 +105,7 @@ func (g *gameState) isOthersMove(c cell) bool {
 func (m *model) glyph(c cell) string {
 	shown := m.at(c)
 	if m.isInProof(c) {
-		return m.Theme.Shade(draw.Notable, ansi.Strip(m.Theme.Cell(shown)))
+		return m.Theme.Shade(draw.Strong, ansi.Strip(m.Theme.Cell(shown)))
 	}
 	if m.lesson == nil || !m.isHidden(c) {
 		return m.Theme.Cell(shown)

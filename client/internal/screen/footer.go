@@ -56,8 +56,8 @@ var bindings = []struct {
 	key, does string
 	isMove    bool // hidden from spectators
 }{
-	{key: "arrows/hjkl", does: "move"},
-	{key: "space", does: "reveal", isMove: true},
+	{key: "arrows", does: "move"},
+	{key: "space", does: "open", isMove: true},
 	{key: "f", does: "flag", isMove: true},
 	{key: "?", does: "mark", isMove: true},
 	{key: "c", does: "chord", isMove: true},

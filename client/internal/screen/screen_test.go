@@ -164,8 +164,7 @@ func TestTwoPlayers(t *testing.T) {
 | # 1[.]. . |
 +-----------+
  ann\x1b[2J: flag 0,0
- arrows/hjkl move  space reveal  f flag  ? mark  c chord  i hint  u undo  n new
- q quit
+ arrows move  space open  f flag  ? mark  c chord  i hint  u undo  n new  q quit
  join: minesweeper play --game game
 `
 	if diff := cmp.Diff(want, h.screen()); diff != "" {
@@ -283,7 +282,7 @@ func TestASpectatorCannotMove(t *testing.T) {
 	h.press(" f?cu")
 	h.called()
 	h.shows("can only look on")
-	h.lacks("reveal")
+	h.lacks("space")
 }
 
 func TestTheEndAndANewGame(t *testing.T) {
