@@ -6,8 +6,8 @@
 // column and cause.
 //
 // A text file is cut into lines (line.go) and rid of what surrounds its boards
-// (prose.go). Each board, whether rows, a list or a link, then becomes a field
-// (field.go) in the notation that fits it best (notation.go).
+// (prose.go). A board's rows (rows.go), also those of a list (list.go), then become
+// a field (field.go) in the notation that fits them best (notation.go).
 package boardfile
 
 import (
@@ -60,8 +60,8 @@ func Read(r io.Reader, format Format) (*File, error) {
 	}
 	// MBF has no signature, but text that happens to have the right length fails its other checks.
 	mbf, mbfErr := readMBF(data)
-	if format == MBF || format == Auto && mbfErr == nil {
-		return &File{parser{fields: []*field{mbf}}}, mbfErr
+	if mbfErr == nil && (format == MBF || format == Auto) {
+		return &File{parser{fields: []*field{mbf}}}, nil
 	}
 	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
 	if err != nil || strings.ContainsRune(text, 0) {

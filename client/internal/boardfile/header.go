@@ -74,7 +74,7 @@ func (p *parser) readSized(lines []line) error {
 	for ; len(lines) > 0; found++ {
 		size := numbers(sizeLine, lines[0])
 		if size == nil {
-			return p.text.errorf(lines[0].at, "the field above has all the rows that its size promised, and this is one more")
+			return p.text.errorf(lines[0].at, "the field above has all the rows that its size promised, and only the size of another may follow")
 		}
 		if slices.Max(size) == 0 && found > 0 {
 			break
@@ -99,15 +99,12 @@ func (p *parser) readSized(lines []line) error {
 func (p *parser) addSized(lines []line, rows, cols int, notations ...*notation) ([]line, error) {
 	header, below := lines[0], lines[1:]
 	n := min(rows, len(below))
-	if n == 0 {
-		return nil, p.text.errorf(header.at, "this line gives a size of %d x %d, but the board is empty", rows, cols)
-	}
 	f, err := p.addRows(below[:n], notations...)
 	if err != nil {
 		return nil, err
 	}
-	if n != rows || f.width() != cols {
-		return nil, p.text.errorf(header.at, "this line promises %d x %d cells (rows x columns), but %d x %d follow", rows, cols, n, f.width())
+	if n == 0 || n != rows || f.width != cols {
+		return nil, p.text.errorf(header.at, "this line promises %d x %d cells (rows x columns), but %d x %d follow", rows, cols, n, f.width)
 	}
 	return below[n:], nil
 }
@@ -126,7 +123,7 @@ func rulerHeight(lines []line) int {
 	return 0
 }
 
-// readShown reads what the show command prints below its ruler: numbered rows and a status line.
+// readShown reads numbered rows below a ruler, and the status line that the show command adds.
 func (p *parser) readShown(lines []line) error {
 	var rows []line
 	for i, l := range lines {
@@ -136,8 +133,11 @@ func (p *parser) readShown(lines []line) error {
 		}
 		rows = append(rows, line{text: cells, at: l.at + len(l.text) - len(cells)})
 	}
-	f, err := p.addRows(rows, hashNotation)
-	below := lines[len(rows):]
+	below, notations := lines[len(rows):], typedNotations
+	if len(below) > 0 && strings.Contains(below[0].text, ", version ") {
+		notations = []*notation{hashNotation} // only show prints that, even when no # is left
+	}
+	f, err := p.addRows(rows, notations...)
 	if err != nil || len(below) == 0 {
 		return err
 	}

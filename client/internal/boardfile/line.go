@@ -39,9 +39,10 @@ func (s source) errorf(at int, format string, args ...any) error {
 
 // A line is a line of a source, without its line end.
 type line struct {
-	text   string
-	at     int // the offset of its first byte in the source
-	number int // from 1
+	text       string
+	at         int  // the offset of its first byte in the source
+	number     int  // from 1
+	inBrackets bool // it is a row of a nested list, so its cells are never run together
 }
 
 // lines returns the lines that are not blank.
@@ -62,11 +63,6 @@ func (l line) end() int { return l.at + len(l.text) }
 
 func (l line) hasPrefix(prefix string) bool {
 	return strings.HasPrefix(strings.TrimLeft(l.text, " \t"), prefix)
-}
-
-// leading returns the start of l that holds nothing but the given characters.
-func (l line) leading(chars string) line {
-	return line{text: strings.TrimSuffix(l.text, strings.TrimLeft(l.text, chars))}
 }
 
 // isMostly reports whether more than half of l, separators aside, is among the given characters.

@@ -24,19 +24,6 @@ var (
 
 func hasLink(l line) bool { return strings.Contains(l.text, "&") && linkQuery.MatchString(l.text) }
 
-func (p *parser) readLinks(lines []line) error {
-	for _, l := range lines {
-		for _, query := range linkQuery.FindAllString(l.text, -1) {
-			f, err := decodeLink(query)
-			if err != nil {
-				return p.text.errorf(l.at, "%v", err)
-			}
-			p.fields = append(p.fields, f)
-		}
-	}
-	return nil
-}
-
 func decodeLink(query string) (*field, error) {
 	values, _ := url.ParseQuery(strings.ToLower(query)) // a bad escape is in neither b nor m
 	code, data := values.Get("b"), values.Get("m")

@@ -4,23 +4,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 )
 
 const (
-	// listName is what may stand before a list, such as "board = ", "new char[][]" or "array(".
-	listName = `^(?:|[^#]*?(?:[=:(]|\[\]\w*))[ \t]*`
+	// listName is what may stand before a list, such as "board = ", "new char[][]" or a word.
+	listName = `^(?:|[^#]*?(?:[=:(]|\[\]\w*|\pL\pL)\**)[ \t]*`
 	// listOpening is a bracket before a row or the end of the line, or an empty list.
-	listOpening = `([\[{][ \t]*(?:[\[{#]|$)|\[[ \t]*["']|\[\][ \t;]*$)`
-	// click is the cell to reveal in LeetCode's examples.
-	click = `(int\[\]\s*)?(click\s*[=:]\s*)?[\[{]\s*\d+\s*,\s*\d+\s*[\]}]`
+	listOpening = `([\[{][ \t]*(?:[\[{]|#\D|#?$)|\[[ \t]*["']|\[\][ \t;]*$)`
+	// quotedSpace stands for a space that is a cell. Read lets no text hold it.
+	quotedSpace = '\x00'
 )
 
 var (
-	listStart = regexp.MustCompile(listName + listOpening)
-	// listSuffix matches what may follow a list: punctuation, comments, NumPy's type, and
-	// the rest of a LeetCode example.
-	listSuffix = regexp.MustCompile(`^(?i)(?:[\s,;)]|#.*|dtype=[^)]*|` + click + `)*(?s:\**(?:output|explanation)\b.*)?`)
+	listStart  = regexp.MustCompile(listName + listOpening)
+	nestedList = regexp.MustCompile(`[\[{]\s*[\[{"']`)
+	listGap    = regexp.MustCompile(`^(?:[\s,]|#.*)*`)
+	// listEnd matches punctuation, comments and a click such as [3,0].
+	listEnd = regexp.MustCompile(`^(?:[\s,;).。*]|#.*|[\[{]\s*\d+\s*,\s*\d+\s*[\]}])*`)
+	closers = map[byte]string{'[': "]", '{': "}", '"': `"`, '\'': "'"}
 )
 
 // findList returns the index of the line on which a list of rows opens, and its bracket's offset.
@@ -37,97 +39,77 @@ func findList(lines []line) (index, at int, found bool) {
 	return 0, 0, false
 }
 
-// readList reads the list that opens at start. Its rows are strings, or lists of cells.
-func (p *parser) readList(start, end int) error {
-	f := &field{text: p.text}
-	at, err := f.addList(start, end)
+// readList reads the list that opens at start. Words may follow it, in any language.
+func (p *parser) readList(lines []line, start int) error {
+	text := p.text[:lines[len(lines)-1].end()]
+	rows, end, err := text.splitList(start)
 	if err != nil {
 		return err
 	}
-	if len(f.cells) == 0 {
-		return p.text.errorf(start, "the board is empty")
+	end += len(listEnd.FindString(string(text[end:])))
+	if next, _, _ := strings.Cut(string(text[end:]), "\n"); next != "" && (strings.IndexFunc(next, unicode.IsLetter) != 0 || onlyCells(next)) {
+		return text.errorf(end, "this lies outside the list of rows, which only a click or words may follow")
 	}
-	if err := p.add(f, listNotations); err != nil {
+	f, err := p.addRows(rows, listNotations...)
+	if err != nil {
 		return err
 	}
-	suffix := listSuffix.FindString(string(p.text[at:end]))
-	if at+len(suffix) < end || strings.Contains(suffix, "Input:") {
-		return p.text.errorf(at, "the list of rows ends here, and only a click and its output may follow it")
-	}
-	isNested := strings.ContainsAny(string(p.text[start+1:at]), "[{")
 	spellsRows := f.notation == exercismNotation || f.notation == kataNotation
-	if !isNested && !spellsRows && f.width() == 1 && len(f.rows) > 1 {
-		return p.text.errorf(start, "it is unclear whether this is one row or one column; put each row in brackets of its own")
+	if !rows[0].inBrackets && !spellsRows && f.width == 1 && len(rows) > 1 {
+		return text.errorf(start, "it is unclear whether this is one row or one column; put each row in brackets of its own")
 	}
+	if later := nestedList.FindStringIndex(string(text[end:])); later != nil && !f.isAnsweredAt(text, end+later[0]) {
+		return text.errorf(end+later[0], "this list is a second board, or another follows it; keep one")
+	}
+	_, below := cutAt(lines, func(l line) bool { return l.at >= end })
+	p.noteSkipped(below)
 	return nil
 }
 
-// addList returns the offset past the list. Commas are optional, since NumPy prints none.
-func (f *field) addList(start, end int) (int, error) {
-	depth, previous := 0, ""
-	for at := start; at < end; {
-		token := firstToken(string(f.text[at:end]))
+// isAnsweredAt reports whether the list at start may be a judge's answer to f: it is the last
+// in text, and it has f's mines, or else is no board.
+func (f *field) isAnsweredAt(text source, start int) bool {
+	rows, end, err := text.splitList(start)
+	_, positionErr := f.layout()
+	if err != nil || positionErr != nil || nestedList.MatchString(string(text[end:])) {
+		return false
+	}
+	answer, err := (&parser{text: text, format: Auto}).addRows(rows, listNotations...)
+	return err != nil || answer.width == f.width && answer.solution() == f.solution()
+}
+
+// splitList returns the rows of the list that opens at start, and the offset past it. A row
+// is a string or an inner list. Commas are optional, since NumPy prints none.
+func (s source) splitList(start int) (rows []line, end int, err error) {
+	for at := start + 1; ; {
+		at += len(listGap.FindString(string(s[at:])))
 		switch {
-		case strings.ContainsAny(token[:1], " \t\n#"):
-			at += len(token)
-			continue
-		case token == "," && (previous == "," || previous == "[" || previous == "{"):
-			return 0, f.text.errorf(at, "the cell or row before this comma is missing")
-		case token == ",":
-		case (token == "[" || token == "{") && depth < 2:
-			depth++
-			if depth == 2 {
-				f.rows = append(f.rows, row{at: at})
-			}
-		case token == "]" || token == "}":
-			depth--
-			if depth == 0 {
-				return at + 1, nil
-			}
-		default:
-			if err := f.addItem(token, at, depth == 1); err != nil {
-				return 0, err
-			}
+		case at == len(s):
+			return nil, 0, s.errorf(start, "this bracket is never closed")
+		case strings.Contains("]}", string(s[at])) && len(rows) == 0:
+			return nil, 0, s.errorf(start, "the board is empty")
+		case strings.Contains("]}", string(s[at])):
+			return rows, at + 1, nil
 		}
-		at, previous = at+len(token), token
+		cells, _, isClosed := strings.Cut(string(s[at+1:]), closers[s[at]])
+		if closers[s[at]] == "" || !isClosed {
+			return nil, 0, s.errorf(at, "expected a row between brackets or quotes, but found %.20q", s[at:])
+		}
+		rows = append(rows, listRow(cells, at+1, s[at] == '[' || s[at] == '{'))
+		at += len(cells) + 2
 	}
-	return 0, f.text.errorf(start, "this bracket is never closed")
 }
 
-// firstToken returns the comment, quoted string, bare word or single mark that text starts with.
-func firstToken(text string) string {
-	n := max(strings.IndexAny(text, " \t\n,[]{}#\"'"), 1)
-	switch text[0] {
-	case '#':
-		comment, _, _ := strings.Cut(text, "\n")
-		return comment
-	case '"', '\'':
-		n = strings.IndexAny(text[1:], text[:1]+"\n") + 2
-	}
-	return text[:n]
-}
-
-// addItem adds a token of a list: either a whole row in quotes, or one cell.
-func (f *field) addItem(token string, at int, isRow bool) error {
-	chars := token
-	if quote := token[:1]; quote == `"` || quote == "'" {
-		if len(token) < 2 || !strings.HasSuffix(token, quote) {
-			return f.text.errorf(at, "this quote is never closed")
+// listRow returns a row of a list as one line, in which only spaces between quotes are cells.
+func listRow(cells string, at int, inBrackets bool) line {
+	isQuoted := !inBrackets
+	cells = strings.Map(func(r rune) rune {
+		isQuoted = isQuoted != (r == '"' || r == '\'')
+		if isQuoted && r == ' ' {
+			return quotedSpace
 		}
-		chars = token[1 : len(token)-1]
-		at++
-	} else if isRow {
-		return f.text.errorf(at, "expected a row in brackets or quotes, but found %.20q", token)
-	}
-	if isRow {
-		f.rows = append(f.rows, row{at: at})
-		return f.addCells(chars, at)
-	}
-	if utf8.RuneCountInString(chars) != 1 {
-		chars = withoutFraction(strings.TrimSpace(booleans.Replace(chars)))
-	}
-	if utf8.RuneCountInString(chars) != 1 {
-		return f.text.errorf(at, "a cell is one character, and %.20q is not", chars)
-	}
-	return f.addCells(chars, at)
+		return r
+	}, cells)
+	cells = strings.TrimRight(strings.ReplaceAll(booleans.Replace(cells), "\n", " "), " \t")
+	return line{text: strings.TrimSuffix(cells, ","), at: at, inBrackets: inBrackets}
 }

@@ -21,21 +21,22 @@ var (
 	leetCodeNotation = newNotation(LeetCode, "E, M, B or 1-8", "E=E M=M B=B F=F ?=? X=X")
 	gridNotation     = newNotation(Grid, "*, x or 1-8", "*=M X=B")
 	kataNotation     = newNotation(Kata, "*, . or 0-8", "*=M .=E 0=B")
-	exercismNotation = newNotation(Exercism, "*, a space or 1-8", "*=M  =E")
+	exercismNotation = newNotation(Exercism, "*, a space or 1-8", "*=M \x00=E")
 	binaryNotation   = newNotation(Matrix, "0 and 1, or 0-8 and 9 for a mine", "0=E 1=M")
 	nineNotation     = newNotation(Matrix, binaryNotation.legend, "0=B 9=M")
-	mineNotation     = newNotation(Mine, "0-8, H, F, M or ?", "0=B H=? ?=? F=F M=F m=?")
+	mineNotation     = newNotation(Mine, "0-8, H, F, M or ?; its packed form, with I, is not read", "0=B H=? ?=? F=F M=F m=?")
 
 	// A position has one character for a hidden cell, since a second might mean a blank.
 	// hashNotation is also what the show command prints.
-	positionLegend   = "0-8, F, *, one of #, - and ? for a hidden cell, and beside # also . for a blank"
+	positionLegend   = "0-8, F, *, and one of #, -, ? and . for a hidden cell; beside #, . may stand for 0"
+	dotNotation      = newNotation(Typed, positionLegend, ".=? 0=B F=F *=M")
 	hashNotation     = newNotation(Typed, positionLegend, "#=? 0=B F=F *=M .=B ?=? W=F X=X")
 	dashNotation     = newNotation(Typed, positionLegend, "-=? 0=B F=F *=M")
 	questionNotation = newNotation(Typed, positionLegend, "?=? 0=B F=F *=M")
 
 	// These are in the order in which a tie is settled.
 	digitNotations = []*notation{binaryNotation, nineNotation}
-	typedNotations = []*notation{questionNotation, dashNotation, hashNotation}
+	typedNotations = []*notation{questionNotation, dashNotation, dotNotation, hashNotation}
 	rowNotations   = slices.Concat(digitNotations, []*notation{gridNotation, layoutNotation, kataNotation}, typedNotations)
 	listNotations  = slices.Concat(digitNotations, []*notation{leetCodeNotation, exercismNotation, kataNotation}, typedNotations)
 )
@@ -86,12 +87,5 @@ const cellChars = "EMBFHWXembfhwx*.#-?0123456789"
 // booleans writes a matrix's truth values as digits, and leaves each cell in its column.
 var booleans = strings.NewReplacer("true", "1   ", "True", "1   ", "TRUE", "1   ", "false", "0    ", "False", "0    ", "FALSE", "0    ")
 
+// wholeNumber matches a matrix's cell such as "1.0".
 var wholeNumber = regexp.MustCompile(`^\d(\.0*)?([eE]\+00)?$`)
-
-// withoutFraction returns the digit of a matrix's cell such as "1.0", and any other cell as it is.
-func withoutFraction(cell string) string {
-	if len(cell) > 1 && wholeNumber.MatchString(cell) {
-		return cell[:1]
-	}
-	return cell
-}

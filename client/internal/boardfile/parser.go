@@ -64,15 +64,30 @@ func (p *parser) readSection(lines []line, at int) error {
 	}
 	first, start, isList := findList(lines)
 	isRow := func(l line) bool { return !hasLink(l) && mayBeRow(l) }
+	isHexDump := func(l line) bool { return hexDump.MatchString(l.text[:min(len(l.text), 80)]) } // its start tells
 	switch {
 	case isList && p.allows(LeetCode, Exercism, Matrix, Typed):
-		return cmp.Or(p.skipProse(lines[:first]), p.readList(start, lines[len(lines)-1].end()))
-	case p.format == LeetCode || p.format == Exercism:
-		return p.text.errorf(at, "the %s format is a list in brackets, and there is none", p.format)
+		return cmp.Or(p.skipProse(lines[:first]), p.readList(lines, start))
 	case p.allows(Link) && slices.ContainsFunc(lines, hasLink) && !slices.ContainsFunc(lines, isRow):
-		return p.readLinks(lines) // above rows, a link is only a title
-	case p.format == Link:
-		return p.text.errorf(at, "the link format is b=SIZE&m=DATA, with nothing but words around it")
+		return p.readEncoded(lines, linkQuery, decodeLink) // above rows, a link is only a title
+	case p.allows(MBF) && slices.ContainsFunc(lines, isHexDump):
+		return p.readEncoded(lines, hexDump, decodeHexDump)
+	case !p.allows(Layout, Grid, Kata, Matrix, Mine, Typed):
+		return p.text.errorf(at, "found no board in the %s format; without --input-format, the format is told from the content", p.format)
 	}
 	return p.readRows(lines)
+}
+
+// readEncoded decodes each match of a pattern as a board, whatever stands around it.
+func (p *parser) readEncoded(lines []line, pattern *regexp.Regexp, decode func(string) (*field, error)) error {
+	start := lines[0].at
+	text := string(p.text[start:lines[len(lines)-1].end()])
+	for _, match := range pattern.FindAllStringIndex(text, -1) {
+		f, err := decode(text[match[0]:match[1]])
+		if err != nil {
+			return p.text.errorf(start+match[0], "%v", err)
+		}
+		p.fields = append(p.fields, f)
+	}
+	return nil
 }

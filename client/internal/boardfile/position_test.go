@@ -44,6 +44,10 @@ func TestPosition(t *testing.T) {
 		{"counts among dots", "..1*\n..11\n....\n", "EE1E/EE11/EEEE"},
 		{"counts among dots, with a mine that is not marked", "*2.\n...\n", "E2E/EEE"},
 		{"counts among dots, with no mine marked", "01.\n01.\n", "B1E/B1E"},
+		{"dots beside zeros and flags", "0 1 F .\n0 1 1 .\n", "B1FE/B11E"},
+		{"dots beside zeros, under a ruler", "   0 1 2 3\n0  . 1 0 0\n1  . 1 0 0\n", "E1BB/E1BB"},
+		{"dots that the counts rule out as blanks", "  0 1 2\n0 F 2 .\n1 . . .\n", "F2E/EEE"},
+		{"dashes under a ruler", "  0 1\n0 1 -\n1 - -\n", "1E/EE"},
 		{"counts among Exercism's spaces", `["*1 ", "   "]`, "E1E/EEE"},
 
 		{"mine", "3x2x1\n01F\n01H\n", "B1F/B1E with 1"},
@@ -51,7 +55,7 @@ func TestPosition(t *testing.T) {
 		{"mine with lines below", "2x2x1\n1H\nHH\nMSG:[[1]] first try\nHH\n", "1E/EE with 1"},
 
 		{"hashes", "###\n#1#\n###\n", "EEE/E1E/EEE"},
-		{"hashes that start each row", "# 1 0\n# 1 .\n", "E1B/E1B"},
+		{"hashes that start each row", "# 1 .\n# 1 .\n", "E1B/E1B"},
 		{"hashes under a comment", "# my hard one\n#\n# # #\n1 2 F # bottom\n", "EEE/12F"},
 		{"hashes under a comment as wide as a row", "# Level 1\n# # #\n1 2 1\n", "EEE/121"},
 		{"hashes with a size", "2 3\n###\n#2#\n", "EEE/E2E"},
@@ -75,20 +79,29 @@ func TestPosition(t *testing.T) {
 
 func TestPositionRefuses(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
-		{"2x1x1\n1I\n", "line 2, column 2: 'I' belongs to the packed form"},
+		{"2x1x1\n1I\n", "line 2, column 2: 'I' is not a cell of the mine format, which has 0-8, H, F, M or ?; its packed form"},
 		{"2x2x1\n1H\n", "line 1, column 1: this line promises 2 x 2 cells (rows x columns), but 1 x 2 follow"},
 		{"*2\n11\n", "line 1, column 2: '2' disagrees with the mines around it"},
 		{"# 1 -\n# 1 -\n# # #\n", "line 1, column 5: '-' is not a cell of the position format"},
 		{"- 1 .\n- - -\n", "line 1, column 5: '.' is not a cell of the position format"},
 		{"0 1 x\n0 1 -\n0 1 -\n", "line 1, column 5: 'x' is not a cell of the position format"},
 		{"0 1 # #\n# # #\n0 1 # #\n", "line 2, column 1: this row is 3 wide, but the first is 4 wide"},
-		{"#1  1#\n#1  1#\n", "line 1, column 1: it is unclear whether the gaps are cells"},
-		{"0  # #\n1  1 #\n", "line 1, column 1: it is unclear whether the gaps are cells"},
-		{"# 1 2 # top\n# # # #\n", "line 1, column 9: 't' is not a cell"},
+		{"#1  1#\n#1  1#\n", `line 1, column 1: "#1" is not a cell`},
+		{"0  # #\n1  1 #\n", "line 1, column 1: it is unclear whether the gaps or empty rows are cells"},
+		{"# 1 2 # top\n# # # #\n", "line 1, column 9: \"top\" is not a cell"},
 		{"* 2 #\n# #\n1 2 #\n", "line 2, column 1: this row is 2 wide"},
 		{"___\n121\n000\n", "line 1, column 1: '_' is not a cell"},
 		{"  A B C\n1 # # #\n2 1 2 1\n", "line 1, column 3: 'A' is not a cell"},
 		{"   0 1\n0  # #\n2  # #\n", "line 3, column 1: this line looks like a row, but lies outside the board"},
+		{"# 1 0\n# 1 .\n", "line 2, column 5: '.' may be a blank or a hidden cell"},
+		{"F 1 .\n1 1 .\n", "line 1, column 5: '.' may be a blank or a hidden cell"},
+		{"  0 1 2\n0 . 1 *\n1 . 1 1\n", "line 2, column 3: '.' may be a blank or a hidden cell"},
+		{"#,1,\n#,1,\n", "line 1, column 5: this cell is empty"},
+		{",,\n1,1,1\n#,#,#\n", "line 2, column 1: it is unclear whether the gaps or empty rows are cells"},
+		{"#\t#\n1\t1\n\t\n", "line 1, column 1: it is unclear whether the gaps or empty rows are cells"},
+		{"0,1,#,Notes\n0,1,#,done\n", `line 1, column 7: "Notes" is not a cell`},
+		{"One: [[E,1]]\nTwo: [[1,E]]\n", "line 2, column 6: this list is a second board"},
+		{"One: [['#',1]]\nTwo: [[1,'#']]\n", "line 2, column 6: this list is a second board"},
 		{"1 1\n*\n1 1\n.\n", "the file holds 2 fields"},
 	} {
 		if got := readPosition(test.text, Auto); !strings.Contains(got, test.want) {

@@ -34,9 +34,8 @@ func (p *parser) noteSkipped(lines []line) {
 }
 
 // dropProse returns the rows among lines, and any header, without titles, comments and remarks.
-func (p *parser) dropProse(lines []line) []line {
-	board := takeSample(lines)
-	lines = slices.DeleteFunc(lines, board.isComment)
+func (p *parser) dropProse(lines []line, board sample) []line {
+	lines = slices.DeleteFunc(lines, func(l line) bool { return l.hasPrefix("#") && board.isText(l) })
 	for i, l := range lines {
 		hashIsCell := board.mayBeTyped && (!hasWord(l) || strings.Count(l.text, "#") > 1)
 		if !hashIsCell && !l.hasPrefix("#") {
@@ -44,15 +43,24 @@ func (p *parser) dropProse(lines []line) []line {
 		}
 	}
 	lines = slices.DeleteFunc(lines, line.isEmptyRow)
-	titles := slices.IndexFunc(lines, func(l line) bool { return onlyCells(l.text) })
-	if titles < 0 || !isMineHeader(lines[titles]) && !startsWithSize(lines[titles:]) {
-		titles = 0 // only a header shows that no row lies above it
+	titles, rows := cutAt(lines, func(l line) bool { return onlyCells(l.text) })
+	if len(rows) == 0 || !isMineHeader(rows[0]) && !startsWithSize(rows) { // only a header shows that no row lies above it
+		titles, rows = cutAt(lines, func(l line) bool { return !board.isText(l) })
 	}
-	for titles < len(lines) && !lines[titles].hasPrefix("#") && board.isTitle(lines[titles]) {
-		titles++
+	p.noteSkipped(titles)
+	return rows
+}
+
+var markdownHeading = regexp.MustCompile(`\n[ \t]*\n[ \t]*#+ +\pL\pL`)
+
+// checkOneBoard refuses rows that a heading parts: a title, or a comment after a blank line.
+func (p *parser) checkOneBoard(lines []line, board sample) error {
+	for i, above := range lines[:min(len(lines)-1, engine.MaxSide)] {
+		if !onlyCells(above.text) && hasWord(above) && board.isText(above) || markdownHeading.MatchString(string(p.text[above.end():lines[i+1].at])) {
+			return p.text.errorf(lines[i+1].at, `a second board starts here, under a heading; keep one, or head each like "Field #2:"`)
+		}
 	}
-	p.noteSkipped(lines[:titles])
-	return lines[titles:]
+	return nil
 }
 
 // A sample describes a board by those of its lines that hold nothing but cells.
@@ -85,31 +93,29 @@ func takeSample(lines []line) sample {
 	return s
 }
 
-// isTitle reports whether a line above the board is neither mostly cells nor shaped like a row.
-func (s sample) isTitle(l line) bool {
+// isText reports whether l is surely no row of the board, not even a mistyped one.
+func (s sample) isText(l line) bool {
+	own := l.shape()
 	switch {
 	case underline.MatchString(l.text):
 		return strings.Contains(l.text, "=") || s.parts > 1 || !s.mayBeTyped
+	case hasWord(l) && l.hasPrefix("#"):
+		return (own.parts != s.parts || !s.fillsHalfARow(l)) && (!s.mayBeTyped || !s.startsWithRow(l, "#F*.012345678"))
+	case hasWord(l) && s.width == 0: // each row has text beside it
+		return !slices.ContainsFunc(slices.Collect(l.parts()), onlyCells)
 	case hasWord(l):
-		startsWithRow := l.leading(s.chars+separators).shape().width >= max(s.width, 3)
-		return !l.isMostly(s.chars) && !s.fillsHalfARow(l) && !startsWithRow
+		return !l.isMostly(s.chars) && !s.fillsHalfARow(l) && !s.startsWithRow(l, s.chars)
+	case l.hasPrefix("#"):
+		isRowShaped := s.hasRowWidth(l) && l.isMostly(cellChars) && (own.parts == 1 || own.parts == own.width)
+		isLoneMark := own.width == 1 && s.width > 2
+		return isLoneMark || !isRowShaped && !s.mayBeTyped
 	}
 	return s.width > 0 && !l.isMostly(cellChars) && !s.hasRowWidth(l) && !mayBeRow(l)
 }
 
-// isComment reports whether l starts with # and is surely no row whose first cell is #.
-func (s sample) isComment(l line) bool {
-	if !l.hasPrefix("#") {
-		return false
-	}
-	own := l.shape()
-	if hasWord(l) {
-		startsWithRow := s.mayBeTyped && l.leading("#F*.012345678"+separators).shape().width >= max(s.width, 3)
-		return !startsWithRow && (own.parts != s.parts || !s.fillsHalfARow(l))
-	}
-	isRowShaped := s.hasRowWidth(l) && l.isMostly(cellChars) && (own.parts == 1 || own.parts == own.width)
-	isLoneMark := own.width == 1 && s.width > 2
-	return isLoneMark || !isRowShaped && !s.mayBeTyped
+func (s sample) startsWithRow(l line, cells string) bool {
+	rest := line{text: strings.TrimLeft(l.text, cells+separators)}
+	return l.shape().width-rest.shape().width >= max(s.width, 3)
 }
 
 // hasRowWidth allows for one missing cell, except in a line as short as "Q1".
@@ -119,24 +125,27 @@ func (s sample) hasRowWidth(l line) bool {
 }
 
 // fillsHalfARow reports whether half of a row could be made from l's parts. Each must
-// be as long as a row's, have one of the board's characters, and be no word in a sentence.
+// be as long as a row's, be a spreadsheet's cell or have a character of the board, and be no word in a sentence.
 func (s sample) fillsHalfARow(l line) bool {
-	fitting := 0
+	fitting, isSheet := 0, l.delimiter() != ""
 	for part := range l.parts() {
 		isInSentence := hasWord(line{text: part}) && part != strings.Trim(l.text, separators)
-		if !isInSentence && utf8.RuneCountInString(part)*s.parts == s.width && part != "#" && strings.ContainsAny(part, s.chars) {
+		if !isInSentence && utf8.RuneCountInString(part)*s.parts == s.width && (isSheet && onlyCells(part) || part != "#" && strings.ContainsAny(part, s.chars)) {
 			fitting++
 		}
 	}
 	return fitting > 0 && 2*fitting >= s.parts
 }
 
+// hashInCell matches a spreadsheet's row whose first # is a cell, or starts one such as #N/A.
+var hashInCell = regexp.MustCompile(`^[^#]*([,;]"?#\S|#[ "]*[,;\t])`)
+
 // withoutRemark cuts a comment off the end of a row. A # with nothing but cells
 // after it may be meant as a cell, so it stays.
 func withoutRemark(l line) line {
 	row, remark, _ := strings.Cut(l.text, "#")
-	if !onlyCells(remark) {
-		l.text = row
+	if !onlyCells(remark) && !hashInCell.MatchString(l.text) {
+		l.text = strings.TrimRight(row, separators)
 	}
 	return l
 }
@@ -153,11 +162,9 @@ func onlyCells(text string) bool { return strings.TrimLeft(text, cellChars+separ
 
 // hasWord reports whether a part of l has two different letters that are no cells. One is a typo.
 func hasWord(l line) bool {
-	isOtherLetter := func(r rune) bool { return unicode.IsLetter(r) && !strings.ContainsRune(cellChars, r) }
 	for part := range l.parts() {
-		letters := strings.TrimFunc(part, func(r rune) bool { return !isOtherLetter(r) })
-		first, _ := utf8.DecodeRuneInString(letters)
-		if strings.ContainsFunc(letters, func(r rune) bool { return r != first && isOtherLetter(r) }) {
+		letters := slices.DeleteFunc([]rune(part), func(r rune) bool { return !unicode.IsLetter(r) || strings.ContainsRune(cellChars, r) })
+		if len(slices.Compact(letters)) > 1 {
 			return true
 		}
 	}

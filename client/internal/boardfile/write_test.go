@@ -98,7 +98,7 @@ func checkReadsBack(t rapid.TB, layouts [][]string, save func(string) string) {
 	var file File
 	for _, layout := range layouts {
 		cells := []byte(strings.Join(layout, ""))
-		file.fields = append(file.fields, &field{cells: cells, rows: []row{{width: len(layout[0])}}, notation: layoutNotation})
+		file.fields = append(file.fields, &field{cells: cells, width: len(layout[0]), notation: layoutNotation})
 	}
 	for _, format := range textFormats {
 		want := flat(layouts...)
