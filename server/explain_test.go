@@ -58,6 +58,15 @@ func TestExplainRefuses(t *testing.T) {
 	wantVerdict(t, explain(explainRequest("1E", 0, cell(0, 1))), "InvalidArgument IMPOSSIBLE_POSITION")
 }
 
+// In a row of 1E1E..., each cell follows from the one before it.
+func TestExplainSendsTheLongestChain(t *testing.T) {
+	t.Parallel()
+	c := servertest.Connect(t, servertest.Start(t).Addr)
+	proof, err := c.Explain(t.Context(), explainRequest(strings.Repeat("1E", 32768), 16384, cell(0, 65535)))
+	must(t, err)
+	wantEqual(t, "steps", len(proof.Steps), 32768)
+}
+
 func TestExplainHasTheLimitsAndTokensOfAnalyze(t *testing.T) {
 	t.Parallel()
 	tokens := writeFile(t, filepath.Join(t.TempDir(), "tokens"), "secret")

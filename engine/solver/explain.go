@@ -37,11 +37,15 @@ type Deduction struct {
 // The error is an [*engine.FieldError] for malformed input or an open cell, or
 // matches [ErrImpossible], [ErrTooHard] or the error of ctx.
 func Explain(ctx context.Context, board []string, mines int, cell *engine.Cell) ([]Deduction, error) {
+	return explain(board, mines, cell, newBudget(ctx, oddsSteps))
+}
+
+func explain(board []string, mines int, cell *engine.Cell, b *budget) ([]Deduction, error) {
 	p, err := parse(board, mines)
 	if err != nil {
 		return nil, err
 	}
-	pr := &prover{board: board, mines: mines, budget: newBudget(ctx, oddsSteps)}
+	pr := &prover{board: board, mines: mines, budget: b}
 	if cell != nil {
 		if err := checkHidden(board, *cell); err != nil {
 			return nil, err
@@ -49,7 +53,7 @@ func Explain(ctx context.Context, board []string, mines int, cell *engine.Cell) 
 		pr.target = p.index(cell.Row, cell.Col)
 	}
 	pr.known.copyFrom(p)
-	if err := pr.counter.count(p, pr.budget); err != nil {
+	if err := pr.counter.count(p, b); err != nil {
 		return nil, err
 	}
 	markCertain(p, &pr.counter)
@@ -62,7 +66,7 @@ func Explain(ctx context.Context, board []string, mines int, cell *engine.Cell) 
 	}
 	pr.takeFlags(p)
 	pr.explore()
-	proof := pr.describe(pr.trim(pr.shortest()))
+	proof := pr.describe(pr.trim(pr.split(pr.shortest())))
 	if pr.err != nil {
 		return nil, pr.err
 	}
@@ -94,7 +98,7 @@ func (pr *prover) takeFlags(solved *position) {
 func (pr *prover) describe(steps []evidence) []Deduction {
 	proof := make([]Deduction, len(steps))
 	for k, goals := range pr.purposes(steps) {
-		if pr.err != nil {
+		if !pr.spend(10 * stepsPerNumber) {
 			return nil
 		}
 		step, mark := steps[k], len(pr.trail)

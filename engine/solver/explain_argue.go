@@ -129,6 +129,7 @@ func (pr *prover) chain(numbers []int, goal finding) (chain []clause, ok bool) {
 		return pr.knows(goal) || len(chain) > 0 && chain[len(chain)-1].decides == undecided
 	}
 	for !ended(chain) {
+		pr.spend(len(clauses))
 		k := slices.IndexFunc(clauses, pr.apply)
 		if k < 0 {
 			pr.undo(mark)
@@ -164,8 +165,7 @@ func clausesAbout(numbers []int) []clause {
 // apply reports whether a clause holds and has something to say. If so, it learns that.
 func (pr *prover) apply(c clause) bool {
 	p := &pr.known
-	inDoubt := func(n int) bool { return 0 < p.cells[n].need && int(p.cells[n].need) < p.cells[n].unknown.count() }
-	if c.isPair() && !(inDoubt(c.high) && inDoubt(c.low)) {
+	if c.isPair() && (!p.inDoubt(c.high) || !p.inDoubt(c.low)) {
 		return false
 	}
 	if slack := p.slack(c.comparison); slack != 0 {

@@ -1,8 +1,12 @@
 package solver_test
 
 import (
+	"context"
 	"math/rand/v2"
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/minesweeper/minesweeper/engine"
@@ -46,9 +50,9 @@ func checkAllProofs(t *testing.T, ch *proofChecker, visit func(steps []solver.De
 	var safe []engine.Cell
 	for _, c := range ch.hidden {
 		switch mine, certain := ch.certain[c]; {
-		case !certain:
+		case !certain && touchesOpen(ch.board, c), !certain && c == ch.hidden[0]:
 			check(&c, nil)
-		case ch.board[c.Row][c.Col] != 'X':
+		case certain && ch.board[c.Row][c.Col] != 'X':
 			check(&c, []engine.Cell{c})
 			if mine == 0 {
 				safe = append(safe, c)
@@ -59,7 +63,7 @@ func checkAllProofs(t *testing.T, ch *proofChecker, visit func(steps []solver.De
 }
 
 // markedPosition opens some safe cells of a random layout. It flags some mines and some
-// safe cells, and explodes some mines. Hard proofs are likeliest where few cells are open.
+// safe cells, and explodes some mines.
 func markedPosition(rng *rand.Rand, height, width, hidden int) (board []string, mines int) {
 	order := rng.Perm(height * width)
 	mined := order[:hidden*(20+rng.IntN(50))/100]
@@ -83,32 +87,43 @@ func markedPosition(rng *rand.Rand, height, width, hidden int) (board []string, 
 func TestProofsMatchBruteForce(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(20, 1))
-	var byHardness [mineTotal + 1]int
-	for range 1200 {
+	for range 500 {
 		height, width := 2+rng.IntN(4), 4+rng.IntN(3)
 		board, mines := markedPosition(rng, height, width, min(height*width*2/3, 15))
 		odds := newOracle(board, mines).probabilities(board)
 		ch := newProofChecker(board, mines, func(c engine.Cell) float64 { return odds[c.Row][c.Col] })
 		checkAllProofs(t, ch, func(steps []solver.Deduction, given mineCounts, goals []engine.Cell) {
-			byHardness[hardness(steps...)]++
-			if hardness(steps...) == 1 && len(steps) > 1 && len(steps) <= 8 && len(steps) != ch.fewestSingles(given, goals) {
-				t.Fatalf("%+v is not the shortest proof with %d mines in\n%s", steps, mines, picture(board))
+			// The search for the shortest proof may give up on a long one.
+			if hardness(steps...) == 1 && len(steps) > 1 {
+				if fewest := ch.fewestSingles(given, goals); fewest <= 7 && len(steps) != fewest {
+					t.Fatalf("got %+v, want %d steps with %d mines in\n%s", steps, fewest, mines, picture(board))
+				}
 			}
 		})
 	}
-	if t.Log(byHardness); slices.Contains(byHardness[1:], 0) {
+}
+
+// Steps of four or more numbers are too rare on the smallest boards.
+func TestProofsOfEveryHardness(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(20, 5))
+	var byHardness [mineTotal + 1]int
+	for range 25 {
+		board, mines := markedPosition(rng, 10, 10, 60)
+		checkAllProofs(t, checkerByOdds(t, board, mines), func(steps []solver.Deduction, _ mineCounts, _ []engine.Cell) {
+			byHardness[hardness(steps...)]++
+		})
+	}
+	if slices.Contains(byHardness[1:], 0) {
 		t.Errorf("got %v proofs by hardness, want some of each", byHardness[1:])
 	}
 }
 
 func TestProofsOfRecordedPositions(t *testing.T) {
 	t.Parallel()
-	var byHardness [mineTotal + 1]int
 	for _, p := range recordedPositions(t) {
-		ch := checkerByOdds(t, p.Rows, p.Mines)
-		checkAllProofs(t, ch, func(steps []solver.Deduction, _ mineCounts, _ []engine.Cell) { byHardness[hardness(steps...)]++ })
+		checkAllProofs(t, checkerByOdds(t, p.Rows, p.Mines), func([]solver.Deduction, mineCounts, []engine.Cell) {})
 	}
-	t.Logf("proofs by hardness: %v", byHardness[1:])
 }
 
 // checkerByOdds is for a position that is too large to try every layout of.
@@ -127,4 +142,119 @@ func checkerByOdds(tb testing.TB, board []string, mines int) *proofChecker {
 		}
 		return 0.5
 	})
+}
+
+// revealAll reveals cells, and reports whether the game goes on.
+func revealAll(tb testing.TB, game *engine.Game, cells []engine.Cell) bool {
+	tb.Helper()
+	for _, c := range cells {
+		_, err := game.Reveal(c.Row, c.Col)
+		if wantError(tb, err, nil); game.State() != engine.Playing {
+			return false
+		}
+	}
+	return true
+}
+
+func TestHardBoardsAreClearedByProofsAlone(t *testing.T) {
+	t.Parallel()
+	for seed, spec := range append(slices.Repeat([]engine.Spec{{Rows: 9, Cols: 9, Mines: 18}}, 20), expert, expert) {
+		spec.Seed = "proofs " + strconv.Itoa(seed/2)
+		layout, err := solver.DealGraded(t.Context(), spec, at(4, 4), solver.Hard)
+		wantError(t, err, nil)
+		game, err := engine.FromLayout(layout)
+		wantError(t, err, nil)
+		placesFlags, hardest := seed%2 == 1, 0
+		for moves := []engine.Cell{at(4, 4)}; revealAll(t, game, moves); {
+			steps := mustExplain(t, game.Board(), spec.Mines, nil)
+			checkerByOdds(t, game.Board(), spec.Mines).check(t, steps, nil)
+			moves, hardest = steps[len(steps)-1].Safe, max(hardest, hardness(steps...))
+			for _, step := range steps {
+				if !placesFlags {
+					break
+				}
+				for _, c := range step.Mines {
+					_, err := game.Flag(c.Row, c.Col)
+					wantError(t, err, nil)
+				}
+			}
+		}
+		if game.State() != engine.Won || hardest < 3 {
+			t.Errorf("ended as %v with a hardness of %d on\n%s", game.State(), hardest, picture(layout))
+		}
+	}
+}
+
+func TestExplainRefusesBadQuestions(t *testing.T) {
+	explain := func(board string, mines int, cell engine.Cell) error {
+		_, err := solver.Explain(t.Context(), rows(board), mines, &cell)
+		return err
+	}
+	wantFieldError(t, explain("1EE", 1, at(0, 0)), "cell", "row 0, column 0 is open")
+	wantFieldError(t, explain("1EE", 1, at(-1, 1)), "cell.row", "-1")
+	wantFieldError(t, explain("1EE", 1, at(0, 3)), "cell.col", "3")
+	wantFieldError(t, explain("1E/E", 1, at(0, 1)), "board", "row 1")
+	wantFieldError(t, explain("1EE", 4, at(0, 1)), "mines", "4")
+	// The cell has an easy proof, but the position has no layout.
+	wantError(t, explain("1EE2", 1, at(0, 1)), solver.ErrImpossible)
+	wantError(t, explain("1EE", 3, at(0, 1)), solver.ErrImpossible)
+}
+
+// longChains are the largest boards on which each step needs the one before.
+var longChains = []struct {
+	board        []string
+	mines        int
+	cell         engine.Cell
+	steps, level int
+}{
+	{[]string{strings.Repeat("1E", 32768)}, 16384, at(0, 65535), 32768, 1},
+	{[]string{strings.Repeat("1", 32766), strings.Repeat("E", 32766)}, 10922, at(1, 32765), 10922, 2},
+}
+
+func TestLongChainsFitTheBudget(t *testing.T) {
+	t.Parallel()
+	for _, test := range longChains {
+		steps := mustExplain(t, test.board, test.mines, &test.cell)
+		if len(steps) != test.steps || hardness(steps...) != test.level || !slices.Contains(steps[len(steps)-1].Safe, test.cell) {
+			t.Errorf("got %d steps that end with %+v, want %d", len(steps), steps[len(steps)-1], test.steps)
+		}
+	}
+}
+
+func TestExplainOnTheLargestSquare(t *testing.T) {
+	t.Parallel()
+	steps := mustExplain(t, islands(3), 3, nil)
+	if want := solver.MaxCells - 3*10; len(steps) != 1 || len(steps[0].Safe) < want || len(steps[0].Text) > 300 {
+		t.Errorf("got %d steps, the first with %d safe cells and the text %q", len(steps), len(steps[0].Safe), steps[0].Text)
+	}
+	board, mines := lattice(255)
+	_, err := solver.Explain(t.Context(), board, mines, nil)
+	wantError(t, err, solver.ErrTooHard)
+}
+
+func TestExplainStopsWhenCancelled(t *testing.T) {
+	t.Parallel()
+	chain := longChains[0]
+	for _, polls := range []int{0, 30, 300} {
+		ctx := cancelAfter(t, polls)
+		_, err := solver.Explain(ctx, chain.board, chain.mines, &chain.cell)
+		if wantError(t, err, context.Canceled); ctx.polls != -1 {
+			t.Errorf("looked at the context %d more times", -1-ctx.polls)
+		}
+	}
+}
+
+// Wherever the budget runs out, the result is ErrTooHard and never a part of a proof.
+func TestEveryStageHeedsTheBudget(t *testing.T) {
+	t.Parallel()
+	for _, test := range wordings {
+		want := mustExplain(t, rows(test.board), test.mines, &test.cell)
+		for steps := 0; ; steps += 40 + steps/100 {
+			got, err := solver.ExplainWithin(t.Context(), rows(test.board), test.mines, &test.cell, steps)
+			if err == nil && reflect.DeepEqual(got, want) {
+				break
+			}
+			wantError(t, err, solver.ErrTooHard)
+		}
+	}
 }

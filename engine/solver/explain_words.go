@@ -62,8 +62,8 @@ func (pr *prover) sayPair(c clause) string {
 	}
 	atLeast := fmt.Sprintf("%s has %s %s", high, pr.itsMines(c.high), shared(forced))
 	if highOwn != 0 {
-		atLeast = fmt.Sprintf("%s has room for only %s of %s at %s, so at least %s %s", high, numeral(highOwn.count()),
-			pr.itsMines(c.high), list(pr.places(c.high, highOwn), "and"), plural(forced, "one is", numeral(forced)+" are"), shared(forced))
+		atLeast = fmt.Sprintf("%s needs %s, and only %s can be at %s, so at least %s %s", high, pr.moreMines(c.high), numeral(highOwn.count()),
+			list(pr.places(c.high, highOwn), "and"), plural(forced, "one is", numeral(forced)+" are"), shared(forced))
 	}
 	switch c.decides {
 	case safe:
@@ -88,24 +88,25 @@ func (pr *prover) sayMinesLeft() string {
 // sayRest words how the mines that are left decide the rest: the cells that some
 // numbers do not touch.
 func (pr *prover) sayRest(r room, goal finding, rest []finding) string {
-	n, cells := len(r.numbers), plural(r.outside, "cell", counting(r.outside, "cell"))
-	opening, where := "", "remaining "+cells
-	if n > 0 {
-		where = fmt.Sprintf("%s that %s not touch", cells, plural(n, "it does", "they do"))
-		opening = fmt.Sprintf("%s can take only %s. ", pr.names(r.numbers), numeral(r.most))
-	}
-	mines, all := numeral(r.outside), "they are all mines"
+	verdict := "they are all mines, including " + pr.place(goal.cell)
 	if goal.fact == safe {
-		mines, all = "none", "they are all safe"
-		if n > 0 {
-			opening = fmt.Sprintf("%s %s %s. ", pr.names(r.numbers), plural(n, "needs", "need"), plural(r.fewest, "it", "them all"))
-		}
+		verdict = "they are all safe, including " + pr.place(goal.cell)
 	}
-	verdict := all + ", including " + pr.place(goal.cell)
 	if 0 < len(rest) && len(rest) <= 4 {
 		verdict = pr.verdict(rest...)
 	}
-	return fmt.Sprintf("%sThat leaves %s for the %s, so %s", opening, mines, where, verdict)
+	n, cells := len(r.numbers), plural(r.outside, "cell", counting(r.outside, "cell"))
+	untouched := fmt.Sprintf("the %s that %s not touch", cells, plural(n, "it does", "they do"))
+	switch {
+	case n == 0 && goal.fact == safe:
+		return fmt.Sprintf("that leaves none for the remaining %s, so %s", cells, verdict)
+	case n == 0:
+		return fmt.Sprintf("only %s %s left, so %s", counting(r.outside, "cell"), plural(r.outside, "is", "are"), verdict)
+	case goal.fact == safe:
+		return fmt.Sprintf("%s %s %s. That leaves none for %s, so %s", pr.names(r.numbers), plural(n, "needs", "need"),
+			plural(r.fewest, "that one", "them all"), untouched, verdict)
+	}
+	return fmt.Sprintf("%s can take only %s. That leaves %s for %s, so %s", pr.names(r.numbers), numeral(r.most), numeral(r.outside), untouched, verdict)
 }
 
 // sayMiscount words why r does not fit the mines that were left before a supposition.
@@ -113,12 +114,16 @@ func (pr *prover) sayMiscount(r room, left int) string {
 	placed := left - pr.known.mines
 	sum := func(beside, elsewhere int) string {
 		var terms []string
-		for k, where := range [...]string{" so far", " beside " + pr.names(r.numbers), " elsewhere"} {
+		for k, where := range [...]string{" so far", " around " + pr.names(r.numbers), " elsewhere"} {
 			if mines := [...]int{placed, beside, elsewhere}[k]; mines > 0 {
 				terms = append(terms, numeral(mines)+where)
 			}
 		}
-		return counting(placed+beside+elsewhere, "mine") + ": " + strings.Join(terms, ", plus ")
+		all := placed + beside + elsewhere
+		if len(terms) == 1 {
+			return counting(all, "mine") + strings.TrimPrefix(terms[0], numeral(all))
+		}
+		return counting(all, "mine") + ": " + strings.Join(terms, ", plus ")
 	}
 	switch {
 	case placed+r.fewest > left:
@@ -166,6 +171,14 @@ func (pr *prover) itsMines(n int) string {
 		its = "its last "
 	}
 	return its + plural(need, "mine", counting(need, "mine"))
+}
+
+// moreMines words the same as a count: "two mines", "two more mines".
+func (pr *prover) moreMines(n int) string {
+	if pr.known.where(n, mined) != 0 {
+		return counting(int(pr.known.cells[n].need), "more mine")
+	}
+	return counting(int(pr.known.cells[n].need), "mine")
 }
 
 // name words the open cell n: "the 1 at 2,3".

@@ -2,9 +2,9 @@ package solver
 
 import "slices"
 
-// A prover builds the proof of one cell, in four stages: explore finds how hard it
-// must be, shortest picks its steps, trim drops what they do not need, and describe
-// words them. Each stage starts from what the board itself gives.
+// A prover builds the proof of one cell, in stages: explore finds how hard it must be,
+// shortest picks its steps, split and trim make them as small as they can be, and
+// describe words them. Each stage starts from what the board itself gives.
 type prover struct {
 	board  []string
 	mines  int

@@ -24,7 +24,7 @@ func (p *position) slack(c comparison) int {
 // own returns the undecided neighbours of number n that the other does not touch.
 func (p *position) own(n, other int) directions {
 	set := p.cells[n].unknown
-	if other != 0 {
+	if set != 0 && other != 0 {
 		for d, step := range &p.around {
 			set &^= directions(oneIf(p.touches(n+step, other))) << d
 		}
@@ -70,6 +70,11 @@ func (p *position) partners(n int, pairs bool) iter.Seq[int] {
 			p.overlapping(n)(yield)
 		}
 	}
+}
+
+// inDoubt reports whether number n decides nothing by itself.
+func (p *position) inDoubt(n int) bool {
+	return 0 < p.cells[n].need && int(p.cells[n].need) < p.cells[n].unknown.count()
 }
 
 // inPlay returns those of some numbers that touch an undecided cell.

@@ -74,9 +74,9 @@ func (pr *prover) spread() (answered bool) {
 // findHardSteps goes on from where two numbers are stuck. Each time, it adds the
 // steps that take the fewest numbers to decide anything.
 func (pr *prover) findHardSteps() {
-	numbers := pr.known.inPlay(pr.known.clues)
+	numbers := pr.linkedNumbers()
 	if !slices.ContainsFunc(pr.follows(evidence{numbers: numbers}), pr.answers) {
-		pr.addLastStep(evidence{numbers: numbers, total: true})
+		pr.addLastStep(evidence{numbers: pr.known.inPlay(pr.known.clues), total: true})
 		return
 	}
 	for size := 3; size <= maxRanked; size++ {
@@ -91,6 +91,25 @@ func (pr *prover) findHardSteps() {
 		size = 2 // smaller steps may work again
 	}
 	pr.addLastStep(evidence{numbers: numbers})
+}
+
+// linkedNumbers returns the numbers that can bear on the question without the mine
+// total: those that shared cells link to the target, nearest first.
+func (pr *prover) linkedNumbers() []int {
+	p := &pr.known
+	if pr.target == 0 {
+		return p.inPlay(p.clues)
+	}
+	var numbers []int
+	seen := map[int]bool{}
+	for queue := slices.Collect(p.neighbours(pr.target, p.where(pr.target, open))); len(queue) > 0; queue = queue[1:] {
+		if n := queue[0]; !seen[n] {
+			seen[n] = true
+			numbers = append(numbers, n)
+			queue = slices.AppendSeq(queue, p.overlapping(n))
+		}
+	}
+	return numbers
 }
 
 // addStepsOfSize tries each linked set of so many numbers that touches a provable

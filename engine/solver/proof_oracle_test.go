@@ -5,6 +5,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/minesweeper/minesweeper/engine"
@@ -268,7 +270,25 @@ func (ch *proofChecker) fewestSingles(given mineCounts, goals []engine.Cell) int
 	return 0
 }
 
-var wellFormed = regexp.MustCompile(`^([A-Z0-9][a-z0-9,:]*( [a-z0-9,:]+)*\.( |$))+$`)
+var (
+	wholeSentences = regexp.MustCompile(`^([A-Z][a-z]*,?( [a-z0-9,:]+)*\.( |$))+$`)
+	namedNumber    = regexp.MustCompile(`[Tt]he (\d|blank) at (\d+),(\d+)`)
+)
+
+// isWellWorded reports whether the text of a step is in whole sentences, and names its
+// numbers as the board shows them and no others.
+func (ch *proofChecker) isWellWorded(step solver.Deduction) bool {
+	named := map[engine.Cell]bool{}
+	for _, match := range namedNumber.FindAllStringSubmatch(step.Text, -1) {
+		row, _ := strconv.Atoi(match[2])
+		col, _ := strconv.Atoi(match[3])
+		named[at(row, col)] = true
+		if !slices.Contains(step.Numbers, at(row, col)) || !strings.EqualFold(match[1][:1], ch.board[row][col:col+1]) {
+			return false
+		}
+	}
+	return wholeSentences.MatchString(step.Text) && (len(named) == len(step.Numbers) || len(step.Numbers) > 12)
+}
 
 // check holds the proof of a cell, or for nil of any safe cell, to be sound and
 // minimal. It returns the cell that is proved.
@@ -289,8 +309,8 @@ func (ch *proofChecker) check(tb testing.TB, steps []solver.Deduction, target *e
 				fail("is not in reading order", k)
 			}
 		}
-		if !wellFormed.MatchString(step.Text) {
-			fail("is not in whole sentences", k)
+		if !ch.isWellWorded(step) {
+			fail("is badly worded", k)
 		}
 		listed := mineCounts{}
 		for mine, list := range [][]engine.Cell{step.Safe, step.Mines} {

@@ -8,6 +8,9 @@ import (
 // maxChoices limits the search for the shortest proof, which is a hard problem.
 const maxChoices = 20_000
 
+// length is what a step adds to the length of a proof.
+func (e evidence) length() int { return max(len(e.numbers), 1) }
+
 // shortest returns the proof of allowed steps that cites the fewest numbers. If that
 // takes too long to find, it returns one that takes the earliest way to each cell.
 func (pr *prover) shortest() []evidence {
@@ -24,7 +27,7 @@ func (pr *prover) shortest() []evidence {
 	defer pr.undo(0)
 	s := proofSearch{prover: pr, choicesLeft: maxChoices, ways: map[int][]inference{}, underWay: map[int]bool{}}
 	s.given.copyFrom(&pr.known)
-	for s.limit = pr.reached[answers[0].cell].round - 1; s.choicesLeft > 0; s.limit++ {
+	for s.limit = pr.reached[answers[0].cell].round; s.choicesLeft > 0; s.limit++ {
 		for _, f := range answers {
 			if s.complete(&task{goal: f}, 0) {
 				return s.steps
@@ -43,7 +46,7 @@ func (pr *prover) byRound(a, b finding) int {
 type proofSearch struct {
 	*prover
 	given       position // what the board gives
-	limit       int      // on the numbers cited
+	limit       int      // on the proof's length
 	choicesLeft int
 	steps       []evidence
 	ways        map[int][]inference // remembers waysTo
@@ -54,7 +57,7 @@ type proofSearch struct {
 type task struct {
 	step    *inference
 	goal    finding
-	waiting int // the numbers cited by the steps that wait for the goal
+	waiting int // the length of the steps that wait for the goal
 	next    *task
 }
 
@@ -79,7 +82,7 @@ func (s *proofSearch) complete(t *task, spent int) bool {
 
 	s.choicesLeft--
 	cell := t.goal.cell
-	if s.underWay[cell] || t.waiting+s.reached[cell].round-1 > s.limit || !s.spend(stepsPerNumber) {
+	if s.underWay[cell] || t.waiting+s.reached[cell].round > s.limit || !s.spend(stepsPerNumber) {
 		return false
 	}
 	s.underWay[cell] = true
@@ -90,15 +93,15 @@ func (s *proofSearch) complete(t *task, spent int) bool {
 	ways := s.ways[cell]
 	for k := 0; k < len(ways) && s.choicesLeft > 0; k++ {
 		step := &ways[k]
-		if spent+len(step.numbers) > s.limit {
+		if spent+step.length() > s.limit {
 			continue
 		}
 		first := &task{step: step, next: t.next}
 		for _, premise := range step.premises {
-			first = &task{goal: premise, waiting: t.waiting + len(step.numbers), next: first}
+			first = &task{goal: premise, waiting: t.waiting + step.length(), next: first}
 		}
 		s.choicesLeft -= len(step.premises)
-		if s.complete(first, spent+len(step.numbers)) {
+		if s.complete(first, spent+step.length()) {
 			return true
 		}
 	}
@@ -142,13 +145,13 @@ func (s *proofSearch) waysTo(goal finding) []inference {
 	}
 	s.spend(stepsPerNumber*len(ways) + len(s.hardSteps))
 	estimate := func(step inference) int {
-		numbers := len(step.numbers)
+		length := step.length()
 		for _, premise := range step.premises {
-			numbers += s.reached[premise.cell].round
+			length += s.reached[premise.cell].round
 		}
-		return numbers
+		return length
 	}
-	slices.SortStableFunc(ways, func(a, b inference) int { return cmp.Or(estimate(a)-estimate(b), len(a.numbers)-len(b.numbers)) })
+	slices.SortStableFunc(ways, func(a, b inference) int { return cmp.Or(estimate(a)-estimate(b), a.length()-b.length()) })
 	return ways
 }
 

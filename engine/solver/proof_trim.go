@@ -33,6 +33,21 @@ func (pr *prover) replay(steps []evidence) (marks []int) {
 	return marks
 }
 
+// split takes apart each step of two numbers that works as well one number at a time.
+func (pr *prover) split(steps []evidence) (simpler []evidence) {
+	defer pr.undo(0)
+	for _, step := range steps {
+		first := slices.IndexFunc(step.numbers, func(n int) bool { return !pr.known.inDoubt(n) })
+		if len(step.numbers) == 2 && !step.total && first >= 0 {
+			simpler = append(simpler, evidence{numbers: step.numbers[first:][:1]}, evidence{numbers: step.numbers[1-first:][:1]})
+		} else {
+			simpler = append(simpler, step)
+		}
+		pr.learn(pr.follows(step)...)
+	}
+	return simpler
+}
+
 // trim drops each step, and each number of a step, without which the rest still answer
 // the question. Dropping one never makes another dispensable, so one pass is enough.
 func (pr *prover) trim(steps []evidence) []evidence {
