@@ -119,6 +119,17 @@ func TestProofsOfEveryHardness(t *testing.T) {
 	}
 }
 
+// Here, dropping numbers from all that are linked leaves more than the fewest that will do.
+func TestProofsOfFourAndFiveNumbersAreSearchedFor(t *testing.T) {
+	t.Parallel()
+	for board, mines := range map[string]int{
+		"1111F?E/2E1?243/E43E?F?/EEEEF3E/35E534E/EEEEEFE": 16,
+		"FFXEEEB/E53E33E/F3E3EEE/24FE332/F4EEEE1/EEE22F1": 15,
+	} {
+		checkAllProofs(t, checkerByOdds(t, rows(board), mines), func([]solver.Deduction, mineCounts, []engine.Cell) {})
+	}
+}
+
 func TestProofsOfRecordedPositions(t *testing.T) {
 	t.Parallel()
 	for _, p := range recordedPositions(t) {

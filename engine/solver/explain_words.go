@@ -126,6 +126,10 @@ func (pr *prover) sayMiscount(r room, left int) string {
 		return counting(all, "mine") + ": " + strings.Join(terms, ", plus ")
 	}
 	switch {
+	case placed > left:
+		return "but that already makes " + counting(placed, "mine") + ", which is too many"
+	case placed < left && pr.known.undecided == 0:
+		return "but that makes only " + counting(placed, "mine") + ", and no cell is left for more"
 	case placed+r.fewest > left:
 		return "but that takes at least " + sum(r.fewest, 0)
 	case placed+r.most+r.outside < left:

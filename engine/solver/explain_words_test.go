@@ -84,6 +84,14 @@ var wordings = []struct {
 	{"E2F1/EE1E", 3, at(0, 2),
 		"The board has three mines in all. Suppose 0,2 is a mine. Then the 1 at 0,3 already touches a mine, at 0,2, so 1,3 is safe. " +
 			"But that leaves room for only two mines: one so far, plus one around the 2 at 0,1. So 0,2 is safe."},
+	{"11EEEBE/EEE2EE1/EF3EE4X/35E4E4E/EFX53E1/2?3??EB", 13, at(4, 1),
+		"Of the 13 mines, two are left to find. Suppose 4,1 is safe. Then the 3 at 3,0 has only two cells left for its last two " +
+			"mines, so 2,0 and 4,0 are mines. Now the 2 at 5,0 has only one cell left for its last mine, so 5,1 is a mine. But that " +
+			"already makes three mines, which is too many. So 4,1 is a mine."},
+	{"BBB1EEB/BBB?EEE/EE?13EE/EEBBE?2/E1E1E1E/E1FEEEF", 5, at(5, 2),
+		"We know that 3,4, 4,2, 4,4 and 5,4 are safe. Of the five mines, two are left to find. Suppose 5,2 is a mine. Then the 1 " +
+			"at 4,1 already touches a mine, at 5,2, so 3,0, 3,1, 4,0 and 5,0 are safe. Now the 1 at 4,3 already touches a mine, at " +
+			"5,2, so 5,3 is safe. But that makes only one mine, and no cell is left for more. So 5,2 is safe."},
 	{"FE1/1EE/1E1/EEF", 2, at(3, 1),
 		"The board has two mines in all. Suppose 3,1 is safe. But then no placing of exactly two mines fits the 1 at 1,0, the 1 at 2,0 " +
 			"and the 1 at 2,2. So 3,1 is a mine."},
