@@ -86,9 +86,9 @@ func (s source) splitList(start int) (rows []line, end int, err error) {
 		switch {
 		case at == len(s):
 			return nil, 0, s.errorf(start, "this bracket is never closed")
-		case strings.Contains("]}", string(s[at])) && len(rows) == 0:
+		case (s[at] == ']' || s[at] == '}') && len(rows) == 0:
 			return nil, 0, s.errorf(start, "the board is empty")
-		case strings.Contains("]}", string(s[at])):
+		case s[at] == ']' || s[at] == '}':
 			return rows, at + 1, nil
 		}
 		cells, _, isClosed := strings.Cut(string(s[at+1:]), closers[s[at]])
