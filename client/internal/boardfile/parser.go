@@ -73,7 +73,7 @@ func (p *parser) readSection(lines []line, at int) error {
 	case p.allows(MBF) && slices.ContainsFunc(lines, isHexDump):
 		return p.readEncoded(lines, hexDump, decodeHexDump)
 	case !p.allows(Layout, Grid, Kata, Matrix, Mine, Typed):
-		return p.text.errorf(at, "found no board in the %s format; without --input-format, the format is told from the content", p.format)
+		return p.text.errorf(at, "found no board in the %s format; a link has b=SIZE&m=DATA, mbf is bytes, and leetcode and exercism are lists", p.format)
 	}
 	return p.readRows(lines)
 }
