@@ -1,11 +1,13 @@
 package main
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -101,6 +103,37 @@ func TestArchitectureNamesEveryPackage(t *testing.T) {
 	folders, err := exec.Command("go", "list", "-find", "../...").Output()
 	must(t, err)
 	for _, folder := range strings.Fields(string(folders)) {
-		wantText(t, page(t, "docs/architecture.md"), path.Base(folder)+"`")
+		name := regexp.QuoteMeta(path.Base(folder))
+		if !regexp.MustCompile("`([a-z]+/)*" + name + "`").MatchString(page(t, "docs/architecture.md")) {
+			t.Errorf("docs/architecture.md does not name %s", folder)
+		}
+	}
+}
+
+// anchors returns the fragments by which a page's headings are linked.
+func anchors(text string) (all []string) {
+	withoutCode := regexp.MustCompile("(?s)```.*?```").ReplaceAllString(text, "")
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(withoutCode, -1) {
+		words := regexp.MustCompile(`[^a-z0-9_ -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
+}
+
+func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
+	t.Parallel()
+	pages, err := fs.Glob(os.DirFS(".."), "docs/*.md")
+	must(t, err)
+	for _, name := range append(pages, "README.md", "CHANGELOG.md") {
+		for _, link := range regexp.MustCompile(`\]\(([^:)#]*)#?([^:)]*)\)`).FindAllStringSubmatch(page(t, name), -1) {
+			target, fragment := name, link[2]
+			if link[1] != "" {
+				target = path.Join(path.Dir(name), link[1])
+			}
+			_, err := os.Stat(filepath.Join("..", target))
+			if err != nil || (fragment != "" && !slices.Contains(anchors(page(t, target)), fragment)) {
+				t.Errorf("%s links to %s, which is not there", name, link[0][1:])
+			}
+		}
 	}
 }
