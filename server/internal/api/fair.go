@@ -9,9 +9,9 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
-// settleFairRules adds the fair rule that a header's others imply, and refuses a board on
+// checkFairRules adds the fair rule that a header's others imply, and refuses a board on
 // which the solver cannot apply them.
-func settleFairRules(header *gamelog.Header) error {
+func checkFairRules(header *gamelog.Header) error {
 	rules, spec := &header.Rules, header.Spec
 	if header.NoGuess && rules.PunishNeedlessGuesses {
 		rules.ForgiveForcedGuesses = true // mines that were laid anew may force a guess

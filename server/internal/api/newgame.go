@@ -48,7 +48,7 @@ func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.
 		return nil, err
 	}
 	game.Header.Rules, game.Header.Retention, game.Secret = rules, retention, request.OwnerSecret
-	if err := settleFairRules(&game.Header); err != nil {
+	if err := checkFairRules(&game.Header); err != nil {
 		return nil, err
 	}
 
@@ -111,7 +111,7 @@ func (s *service) gameFromFork(ctx context.Context, request *pb.NewGameRequest) 
 		if err := s.games.CompleteFork(ctx, fork, header); err != nil {
 			return err
 		}
-		return cmp.Or(s.checkCells("fork", header.Spec.Rows, header.Spec.Cols, MaxCells), settleFairRules(header))
+		return cmp.Or(s.checkCells("fork", header.Spec.Rows, header.Spec.Cols, MaxCells), checkFairRules(header))
 	}
 	return games.NewGame{Header: fork.Header(), Complete: addPosition}, nil
 }

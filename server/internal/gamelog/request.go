@@ -84,12 +84,12 @@ func (a *Attempt) WorkBytes() int {
 	return bytes
 }
 
-// A Referee makes a move on a board by the game's rules, and reports whether it laid the
+// A MoveFunc makes a move on a board by the game's rules, and reports whether it laid the
 // mines anew to do so. If it fails, it has changed nothing.
-type Referee func(game *engine.Game, move engine.Move) (change engine.Change, minesMoved bool, err error)
+type MoveFunc func(game *engine.Game, move engine.Move) (change engine.Change, minesMoved bool, err error)
 
-// asTheyLie is the referee of the classic rules.
-func asTheyLie(game *engine.Game, move engine.Move) (engine.Change, bool, error) {
+// playClassic is the [MoveFunc] of the classic rules.
+func playClassic(game *engine.Game, move engine.Move) (engine.Change, bool, error) {
 	change, err := game.Play(move)
 	return change, false, err
 }
@@ -98,21 +98,21 @@ func asTheyLie(game *engine.Game, move engine.Move) (engine.Change, bool, error)
 func (a *Attempt) MovesLeft() int { return len(a.request.Moves) - len(a.outcomes) }
 
 // PlayWhile makes moves on the mines as they lie, up to the first for which stands reports
-// that it needs a referee. If stands is nil, it makes them all.
+// that it needs the solver. If stands is nil, it makes them all.
 func (a *Attempt) PlayWhile(stands func(*engine.Game, engine.Move) bool) error {
 	for _, move := range a.request.Moves[len(a.outcomes):] {
 		if stands != nil && !stands(a.position.game, move) {
 			return nil
 		}
-		if err := a.PlayNext(asTheyLie); err != nil {
+		if err := a.PlayNext(playClassic); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// PlayNext makes one move. After an error of the referee's, it may be called again.
-func (a *Attempt) PlayNext(referee Referee) error {
+// PlayNext makes one move. After an error of play, it may be called again.
+func (a *Attempt) PlayNext(play MoveFunc) error {
 	p, move := a.position, a.request.Moves[len(a.outcomes)]
 	if p.over() {
 		a.outcomes = append(a.outcomes, Skipped)
@@ -123,7 +123,7 @@ func (a *Attempt) PlayNext(referee Referee) error {
 	}
 	a.changed.before(p.game, move)
 	wasDealt, hiddenBefore := p.game.Dealt(), p.game.SafeCellsLeft()
-	change, minesMoved, err := referee(p.game, move)
+	change, minesMoved, err := play(p.game, move)
 	if err != nil {
 		return err
 	}

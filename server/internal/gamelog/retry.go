@@ -63,7 +63,7 @@ func (l *Log) FindRetry(hash RequestHash) (version int, found bool, err error) {
 }
 
 // Repeat plays a request again at the version that [Log.FindRetry] gave. No reply is
-// stored: this is how a retry gets its first one. It needs no referee, as the latest mines
+// stored: this is how a retry gets its first one. It needs no solver, as the latest mines
 // give each move the result that it had.
 func (l *Log) Repeat(request Request, version int) (*Attempt, error) {
 	request.ExpectedVersion = nil

@@ -60,7 +60,7 @@ func (g *game) current() state {
 	return g.state
 }
 
-func (g *game) furthest() latest {
+func (g *game) latestKnown() latest {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.latest

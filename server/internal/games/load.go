@@ -162,7 +162,7 @@ func corrupt(err error) error { return fmt.Errorf("%w: %s", ErrCorrupt, err.Erro
 // does not hold that. It fails if moves were lost, which its caller may have been shown.
 func (l *loader) checkHistory(page []store.Entry, nonce uint64) error {
 	g := l.game
-	known := g.furthest()
+	known := g.latestKnown()
 	last := known.end.Length - 1 - page[0].Seq // where the page should hold the last known entry
 	switch {
 	case last < 0:

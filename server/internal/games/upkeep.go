@@ -67,7 +67,7 @@ func (m *Manager) pollWatched(ctx context.Context) {
 		ends []store.End
 	)
 	for _, g := range m.cache.watchedGames() {
-		known := g.furthest()
+		known := g.latestKnown()
 		if needsUpkeep(known.Status, time.Now()) {
 			g.askForRefresh()
 		} else if m.shared != nil {

@@ -17,7 +17,7 @@ func (c *Cursor) render(ctx context.Context) (batch *Batch, err error) {
 		return nil, err
 	}
 	err = m.config.Scheduler.Do(ctx, batchCost(log, c.next), func() error {
-		batch = c.shared()
+		batch = c.fromFeed()
 		if batch != nil {
 			return nil
 		}
@@ -52,7 +52,7 @@ func (c *Cursor) log(ctx context.Context) (*gamelog.Log, error) {
 	}
 }
 
-func (c *Cursor) shared() *Batch {
+func (c *Cursor) fromFeed() *Batch {
 	c.game.mu.Lock()
 	defer c.game.mu.Unlock()
 	return c.feed.batches[c.next]
