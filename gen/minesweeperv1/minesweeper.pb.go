@@ -302,7 +302,8 @@ const (
 	// A chord on a hidden cell or an exploded mine, with the wrong count of flags, or
 	// with nothing to open.
 	Outcome_OUTCOME_NO_CHORD Outcome = 5
-	// An earlier move of the same request ended the game.
+	// An earlier move of the same request ended the game. Or one lost a life by the
+	// fair rules, and then a solve failed or was cancelled: the request ends there.
 	Outcome_OUTCOME_SKIPPED Outcome = 6
 )
 
@@ -2968,7 +2969,8 @@ type Summary struct {
 	// 3BV: the fewest reveals that clear the board from fully hidden. Unset if the
 	// game ended before it was dealt, or if keep_mines_hidden withholds it.
 	Bbbv *int32 `protobuf:"varint,2,opt,name=bbbv,proto3,oneof" json:"bbbv,omitempty"`
-	// The seed, if the server picked it. A caller's own seed is never sent back.
+	// The seed, if the server picked it. A caller's own seed is never sent back. It
+	// gives the board as first dealt, before the fair rules moved any mine.
 	Seed string `protobuf:"bytes,3,opt,name=seed,proto3" json:"seed,omitempty"`
 	// Whether the time limit lost the game. Its duration is then that limit.
 	TimedOut      bool `protobuf:"varint,4,opt,name=timed_out,json=timedOut,proto3" json:"timed_out,omitempty"`

@@ -56,7 +56,7 @@ func reviewCost(log *gamelog.Log) admission.Cost {
 		bytesPerItem        = 512 // a player or a guess: in the report, as a message and encoded
 	)
 	spec, moves := log.Header().Spec, log.Moves()
-	kept := gamelog.BoardBytes(spec) + bytesPerItem*(min(moves, review.MaxPlayers)+min(moves, review.MaxGuesses))
+	kept := log.Bytes() + bytesPerItem*(min(moves, review.MaxPlayers)+min(moves, review.MaxGuesses))
 	if cells := spec.Rows * spec.Cols; cells <= solver.MaxCells {
 		kept += trackerBytes + trackerBytesPerCell*cells
 	}

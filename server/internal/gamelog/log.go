@@ -3,12 +3,13 @@
 //
 //	log, position, _ := gamelog.New(watchID, header)
 //	attempt, _ := position.Begin(request, request.Hash(), now, nil)
-//	_ = attempt.PlayWhile(nil)       // changes position, but not log
+//	_ = attempt.PlayWhile(stands)    // changes position, but not log
 //	record := attempt.Record()       // the caller makes this durable,
 //	log = log.Append(&attempt.Draft) // and only then has the next value
 //
 // A [Log] is the truth, and a [Position] can always be made again from it. So a caller
-// whose draft fails, or whose record cannot be stored, just drops the position.
+// whose draft fails, or whose record cannot be stored, just drops the position. But no
+// such failure may depend on the hidden mines: see [Attempt.LostALife].
 package gamelog
 
 import (

@@ -60,6 +60,9 @@ func (r *replay) step() (engine.Move, engine.Change) {
 		r.entry++
 	}
 	move := r.log.steps[r.version].move()
-	change, _ := r.play(move, r.log.entries[r.entry].time()) // it applied when it was added
+	change, _ := r.play(move, r.log.entries[r.entry].time())
+	if change.Outcome != engine.Applied {
+		panic("a stored game's last mines do not fit its earlier moves")
+	}
 	return move, change
 }

@@ -23,7 +23,7 @@ type Request struct {
 // Bytes estimates the memory that the request's moves take while they are played.
 func (r *Request) Bytes() int { return 150 * len(r.Moves) }
 
-// Skipped is the outcome of a move that came after the end of the game.
+// Skipped is the outcome of a move that came after the end of the game, or of its request.
 const Skipped engine.Outcome = 0
 
 // An Attempt is a request that is being played, and the draft of its record.
@@ -34,6 +34,8 @@ type Attempt struct {
 	// outcomes has one item for each move so far.
 	outcomes []engine.Outcome
 	changed  netChange
+	// explodedBefore counts the mines that had exploded when it began.
+	explodedBefore int
 	// lastMark is the index of the last flag or question mark, or -1 if none is limited.
 	lastMark int
 }
@@ -64,13 +66,22 @@ func (p *Position) Begin(request *Request, hash RequestHash, at time.Time, event
 	}
 	record := Record{Time: at, Player: request.Player, Request: hash, Nonce: p.setup.Nonce}
 	return &Attempt{
-		Draft:    Draft{position: p, record: record, events: events},
-		request:  request,
-		base:     p.version,
-		outcomes: make([]engine.Outcome, 0, len(request.Moves)),
-		changed:  netChange{mayUndo: len(request.Moves) > 1},
-		lastMark: lastMark(request.Moves),
+		Draft:          Draft{position: p, record: record, events: events},
+		request:        request,
+		base:           p.version,
+		outcomes:       make([]engine.Outcome, 0, len(request.Moves)),
+		changed:        netChange{mayUndo: len(request.Moves) > 1},
+		explodedBefore: p.game.MinesExploded(),
+		lastMark:       lastMark(request.Moves),
 	}, nil
+}
+
+// Postpone dates the request later, if it has made no move and the clock has not started.
+// Otherwise the wait for a large deal would count as playing time.
+func (a *Attempt) Postpone(at time.Time) {
+	if len(a.steps) == 0 && a.position.started.IsZero() && at.After(a.record.Time) {
+		a.record.Time = at
+	}
 }
 
 // WorkBytes estimates the memory that playing takes. It grows as the time does: with the
@@ -98,10 +109,10 @@ func playClassic(game *engine.Game, move engine.Move) (engine.Change, bool, erro
 func (a *Attempt) MovesLeft() int { return len(a.request.Moves) - len(a.outcomes) }
 
 // PlayWhile makes moves on the mines as they lie, up to the first for which stands reports
-// that it needs the solver. If stands is nil, it makes them all.
+// that it needs the solver.
 func (a *Attempt) PlayWhile(stands func(*engine.Game, engine.Move) bool) error {
 	for _, move := range a.request.Moves[len(a.outcomes):] {
-		if stands != nil && !stands(a.position.game, move) {
+		if !stands(a.position.game, move) {
 			return nil
 		}
 		if err := a.PlayNext(playClassic); err != nil {
@@ -145,6 +156,17 @@ func (a *Attempt) PlayNext(play MoveFunc) error {
 		a.record.Mines = p.game.Bitmaps().Mines
 	}
 	return nil
+}
+
+// LostALife reports whether a mine has exploded in the attempt. From then on it must not be
+// dropped for a cause that its caller can bring about, or the caller could guess for free.
+func (a *Attempt) LostALife() bool { return a.position.game.MinesExploded() > a.explodedBefore }
+
+// CutShort is [Attempt.PlayWhile], after which it skips the moves that are left.
+func (a *Attempt) CutShort(stands func(*engine.Game, engine.Move) bool) error {
+	err := a.PlayWhile(stands)
+	a.outcomes = append(a.outcomes, slices.Repeat([]engine.Outcome{Skipped}, a.MovesLeft())...)
+	return err
 }
 
 // Result is what a request's moves did, before any of it is rendered.

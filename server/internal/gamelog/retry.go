@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/maphash"
+
+	"github.com/minesweeper/minesweeper/engine"
 )
 
 // Hash returns what identifies the request in its record. Stored games depend on how.
@@ -67,10 +69,13 @@ func (l *Log) FindRetry(hash RequestHash) (version int, found bool, err error) {
 // give each move the result that it had.
 func (l *Log) Repeat(request Request, version int) (*Attempt, error) {
 	request.ExpectedVersion = nil
-	attempt, err := l.At(version).Begin(&request, RequestHash{}, l.entries[l.entryAt(version)].time(), nil)
+	p, stored := l.At(version), l.entries[l.entryAt(version)]
+	attempt, err := p.Begin(&request, RequestHash{}, stored.time(), nil)
 	if err != nil {
 		return nil, err
 	}
 	attempt.lastMark = -1 // it was within the limit then
-	return attempt, attempt.PlayWhile(nil)
+	return attempt, attempt.CutShort(func(game *engine.Game, move engine.Move) bool {
+		return p.version < int(stored.end) || len(game.Targets(move)) == 0 // or it was cut short here
+	})
 }

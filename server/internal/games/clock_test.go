@@ -42,6 +42,19 @@ func TestWhoeverLooksFirstFindsTheSameTimeOut(t *testing.T) {
 	}
 }
 
+func TestTheWaitForALargeDealIsNoPlayingTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := newHost(t, newTestStore(t), roomyCache)
+		id := h.create(square(300, oneMinute))
+		slowly := withScheduler(t.Context(), func(work func() error) error {
+			time.Sleep(time.Minute)
+			return work()
+		})
+		must(t, errOf(h.Play(slowly, id, one(engine.Reveal, 9, 9))))
+		want(t, "the start of the clock", h.get(id).Progress.Started, time.Now())
+	})
+}
+
 func TestAMoveIsTakenUntilTheDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := newHost(t, newTestStore(t), roomyCache)

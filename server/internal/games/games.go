@@ -96,7 +96,8 @@ func (m *Manager) view(ctx context.Context, g *game, log *gamelog.Log, version i
 }
 
 // WithFinished calls use with the log of a game that has ended, or fails with
-// [ErrGameNotOver]. It holds no lock meanwhile, but the cache goes on counting the log.
+// [ErrGameNotOver]. It holds no lock meanwhile, but the cache cannot evict the log, so
+// work that lasts must count that as its own memory.
 func (m *Manager) WithFinished(ctx context.Context, id ID, use func(*gamelog.Log) error) error {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
+	"strings"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -49,20 +50,16 @@ func OwnerID(ownerSecret string) ID {
 // ParseID reads what [ID.Text] returned. Any other text names no game, and gives
 // [ErrNotFound].
 func ParseID(text string) (ID, error) {
-	if len(text) == idLength {
-		for role := Watcher; role <= Owner; role++ {
-			id := ID{Role: role}
-			if text[0] != role.String()[0] {
-				continue
-			}
-			// The decoder ignores the spare bits of the last letter; the comparison does not.
-			_, err := idEncoding.Decode(id.secret[:], []byte(text[1:]))
-			if err == nil && id.Text() == text {
-				return id, nil
-			}
-		}
+	if len(text) != idLength {
+		return ID{}, ErrNotFound
 	}
-	return ID{}, ErrNotFound
+	id := ID{Role: Role(max(0, strings.IndexByte("wgo", text[0])))}
+	_, err := idEncoding.Decode(id.secret[:], []byte(text[1:]))
+	// The decoder ignores the spare bits of the last letter; the comparison does not.
+	if err != nil || id.Text() != text {
+		return ID{}, ErrNotFound
+	}
+	return id, nil
 }
 
 // Text returns the ID as callers hold it. It is not called String, so that a

@@ -15,7 +15,7 @@ import (
 // holds g.writer.
 //
 // Loads evict other games as they grow. Once only pinned games are left, one load at a
-// time may go on, so together they exceed the cache by at most one game.
+// time may go on, so loads exceed the cache by at most one game.
 func (m *Manager) load(ctx context.Context, g *game, s state) (state, error) {
 	l := loader{Manager: m, game: g, state: s, resumed: s.log != nil}
 	overflowing := false

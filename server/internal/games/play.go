@@ -60,6 +60,9 @@ func (p *played) finish(attempt *gamelog.Attempt) {
 // playLatest plays on the game as the store has it. With a shared store it first tries
 // the cached game without a read, unless other replicas are known to move in it. An
 // append proves that the cache was right; any other answer needs a read to confirm it.
+//
+// Only a single move is tried that way. The time that several take in a try that is then
+// dropped could tell whether the first had hit a mine.
 func (m *Manager) playLatest(ctx context.Context, g *game, role Role, request *gamelog.Request) (played, error) {
 	arrived, hash := time.Now(), request.Hash()
 	if err := g.writer.acquire(ctx); err != nil {
@@ -68,7 +71,7 @@ func (m *Manager) playLatest(ctx context.Context, g *game, role Role, request *g
 	defer g.writer.release()
 
 	since := arrived
-	if m.shared != nil && !g.current().contended {
+	if m.shared != nil && len(request.Moves) == 1 && !g.current().contended {
 		since = time.Time{}
 	}
 	for {
@@ -125,16 +128,25 @@ func (m *Manager) playOn(
 }
 
 // makeMoves needs the solver only from the first move that the fair rules might overturn.
+// If that fails after a life was lost, the request ends there and is kept.
 func (m *Manager) makeMoves(ctx context.Context, attempt *gamelog.Attempt) error {
-	err := m.config.Scheduler.Do(ctx, Cost{Temporary: attempt.WorkBytes()}, func() error { return attempt.PlayWhile(solver.Stands) })
+	err := m.config.Scheduler.Do(ctx, Cost{Temporary: attempt.WorkBytes()}, func() error {
+		attempt.Postpone(now())
+		return attempt.PlayWhile(solver.Stands)
+	})
 	if err != nil || attempt.MovesLeft() == 0 {
 		return err
 	}
-	return m.config.Scheduler.Solve(ctx, attempt.MovesLeft(), func(ctx context.Context) error {
+	err = m.config.Scheduler.Solve(ctx, attempt.MovesLeft(), func(ctx context.Context) error {
+		attempt.Postpone(now())
 		return attempt.PlayNext(func(game *engine.Game, move engine.Move) (engine.Change, bool, error) {
 			return solver.Play(ctx, game, move)
 		})
 	})
+	if err != nil && attempt.LostALife() {
+		return attempt.CutShort(solver.Stands)
+	}
+	return err
 }
 
 // repeat finds the first result of a request again, without the game's lock.
