@@ -291,8 +291,8 @@ func (ch *proofChecker) isWellWorded(step solver.Deduction) bool {
 }
 
 // check holds the proof of a cell, or for nil of any safe cell, to be sound and
-// minimal. It returns the cell that is proved.
-func (ch *proofChecker) check(tb testing.TB, steps []solver.Deduction, target *engine.Cell) engine.Cell {
+// minimal.
+func (ch *proofChecker) check(tb testing.TB, steps []solver.Deduction, target *engine.Cell) {
 	tb.Helper()
 	fail := func(problem string, k int) {
 		tb.Helper()
@@ -345,5 +345,4 @@ func (ch *proofChecker) check(tb testing.TB, steps []solver.Deduction, target *e
 			}
 		}
 	}
-	return decided[0]
 }
