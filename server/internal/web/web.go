@@ -13,7 +13,7 @@ var files embed.FS
 
 // contentSecurityPolicy lets the page load its own files and call its own server, and
 // nothing else. Trusted types make the browser refuse to parse any string as HTML.
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
 	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'"
 
