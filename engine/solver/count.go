@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -63,8 +64,8 @@ func (c *counter) count(p *position, b *budget) error {
 	}
 	c.build(p)
 	c.interiorCells = p.undecided - c.cells
-	if err := b.spend(len(p.cells)/16 + 16*c.cells + p.mines); err != nil {
-		return err
+	if !b.spend(len(p.cells)/16 + 16*c.cells + p.mines) {
+		return b.err
 	}
 	if err := c.sweepParts(p, b); err != nil {
 		return err
@@ -72,17 +73,17 @@ func (c *counter) count(p *position, b *budget) error {
 
 	c.joins = slices.Grow(c.joins[:0], 2*len(c.parts))
 	c.arena.reset(16 * len(c.parts))
-	root, err := c.join(c.parts, b)
-	if err != nil {
-		return err
+	root := c.join(c.parts, b)
+	if b.err != nil {
+		return b.err
 	}
 	outside := c.countInterior(c.joins[root].tally, p.mines)
 	if c.layouts.isZero() {
 		return impossibleError{p: p}
 	}
-	err = c.distribute(c.parts, root, outside, b)
+	c.distribute(c.parts, root, outside, b)
 	c.steps = stepsBefore - b.left
-	return err
+	return b.err
 }
 
 // probability returns the chance of a mine in the undecided cell i.
@@ -101,12 +102,9 @@ func (c *counter) sweepParts(p *position, b *budget) error {
 		if c.groups[g].swept {
 			continue
 		}
-		part, err := c.sweep.forward(int32(g))
-		if err != nil {
-			return err
-		}
+		part := c.sweep.forward(int32(g))
 		if len(part.tally.ways) == 0 {
-			return impossibleError{p: p, clue: c.clues[c.groups[g].clues.items[0]].cell}
+			return cmp.Or[error](b.err, impossibleError{p: p, clue: c.clues[c.groups[g].clues.items[0]].cell})
 		}
 		c.parts = append(c.parts, part)
 	}
@@ -114,7 +112,7 @@ func (c *counter) sweepParts(p *position, b *budget) error {
 }
 
 // join tallies parts together, and returns the index of the result in c.joins.
-func (c *counter) join(parts []part, b *budget) (int, error) {
+func (c *counter) join(parts []part, b *budget) int {
 	var j join
 	switch len(parts) {
 	case 0:
@@ -122,34 +120,24 @@ func (c *counter) join(parts []part, b *budget) (int, error) {
 	case 1:
 		j.tally = parts[0].tally
 	default:
-		left, err := c.join(parts[:len(parts)/2], b)
-		if err != nil {
-			return 0, err
-		}
-		right, err := c.join(parts[len(parts)/2:], b)
-		if err != nil {
-			return 0, err
-		}
-		both, err := c.convolve(c.joins[left].tally, c.joins[right].tally, b)
-		if err != nil {
-			return 0, err
-		}
-		j = join{tally: both, left: left, right: right}
+		j.left = c.join(parts[:len(parts)/2], b)
+		j.right = c.join(parts[len(parts)/2:], b)
+		j.tally = c.convolve(c.joins[j.left].tally, c.joins[j.right].tally, b)
 	}
 	c.joins = append(c.joins, j)
-	return len(c.joins) - 1, nil
+	return len(c.joins) - 1
 }
 
 // convolve tallies the pairs of one placement from x and one from y.
-func (c *counter) convolve(x, y tally, b *budget) (tally, error) {
+func (c *counter) convolve(x, y tally, b *budget) tally {
 	both := tally{fewest: x.fewest + y.fewest, ways: c.arena.alloc(len(x.ways) + len(y.ways) - 1)}
 	for k, ways := range x.ways {
-		if err := b.spend(len(y.ways)); err != nil {
-			return tally{}, err
+		if !b.spend(len(y.ways)) {
+			break
 		}
 		addScaled(both.ways[k:], y.ways, ways)
 	}
-	return both, nil
+	return both
 }
 
 // countInterior returns, for each entry of the frontier's tally, the ways to put
@@ -178,38 +166,28 @@ func (c *counter) countInterior(t tally, mines int) []weight {
 
 // distribute hands down the tree, to each part, the ways to complete the board
 // outside it, and so sets the probability of every group.
-func (c *counter) distribute(parts []part, at int, outside []weight, b *budget) error {
-	switch len(parts) {
-	case 0:
-		return nil
-	case 1:
+func (c *counter) distribute(parts []part, at int, outside []weight, b *budget) {
+	switch {
+	case len(parts) == 1:
 		c.sweep.backward(parts[0], outside)
-		return nil
+	case len(parts) > 1 && b.err == nil:
+		j, half := c.joins[at], len(parts)/2
+		outsideLeft := c.marginalize(outside, c.joins[j.right].ways, b)
+		outsideRight := c.marginalize(outside, c.joins[j.left].ways, b)
+		c.distribute(parts[:half], j.left, outsideLeft, b)
+		c.distribute(parts[half:], j.right, outsideRight, b)
 	}
-	j, half := c.joins[at], len(parts)/2
-	outsideLeft, err := c.marginalize(outside, c.joins[j.right].ways, b)
-	if err != nil {
-		return err
-	}
-	outsideRight, err := c.marginalize(outside, c.joins[j.left].ways, b)
-	if err != nil {
-		return err
-	}
-	if err := c.distribute(parts[:half], j.left, outsideLeft, b); err != nil {
-		return err
-	}
-	return c.distribute(parts[half:], j.right, outsideRight, b)
 }
 
 // marginalize turns the ways to complete the board outside two halves into the
 // ways to complete it outside one, given the tally of the other.
-func (c *counter) marginalize(outside, other []weight, b *budget) ([]weight, error) {
+func (c *counter) marginalize(outside, other []weight, b *budget) []weight {
 	ways := c.arena.alloc(len(outside) - len(other) + 1)
 	for k := range ways {
-		if err := b.spend(len(other)); err != nil {
-			return nil, err
+		if !b.spend(len(other)) {
+			break
 		}
 		ways[k] = dot(other, outside[k:])
 	}
-	return ways, nil
+	return ways
 }

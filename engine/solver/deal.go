@@ -185,10 +185,9 @@ func winsAtOnce(layout []string, start engine.Cell) bool {
 func (d *dealer) deal() error {
 	d.scatter(0)
 	for passes := range maxPasses {
-		proved, err := d.pass()
-		switch {
-		case err != nil:
-			return err
+		switch proved := d.pass(); {
+		case d.budget.err != nil:
+			return d.budget.err
 		case !proved:
 			d.failedPasses++
 		case d.needed >= d.difficulty:
@@ -205,10 +204,10 @@ func (d *dealer) deal() error {
 
 // pass plays the layout from its start, and reports whether it cleared it as it
 // was. It ends early if a repair changes a cell that was already decided.
-func (d *dealer) pass() (proved bool, err error) {
+func (d *dealer) pass() (proved bool) {
 	p := d.known
-	if err := d.pay(len(p.cells)); err != nil {
-		return false, err
+	if !d.pay(len(p.cells)) {
+		return false
 	}
 	p.reset(d.mines)
 	p.markSafe(d.start)
@@ -221,14 +220,11 @@ func (d *dealer) pass() (proved bool, err error) {
 		}
 		proved = false
 		intact := d.repair()
-		if err := d.pay(stepsPerRepair); err != nil {
-			return false, err
-		}
-		if !intact {
-			return false, nil
+		if !d.pay(stepsPerRepair) || !intact {
+			return false
 		}
 	}
-	return proved, nil
+	return proved
 }
 
 func (d *dealer) playAndCharge() (won bool) {
@@ -247,7 +243,7 @@ func (d *dealer) tryCounting() bool {
 	return err == nil && found
 }
 
-func (d *dealer) pay(steps int) error {
+func (d *dealer) pay(steps int) bool {
 	steps += d.unpaid
 	d.unpaid = 0
 	return d.budget.spend(steps)

@@ -43,13 +43,11 @@ type subsetKey struct{ open, first cellSet }
 
 // solveEndgame returns the guess that wins the most layouts with best play. No
 // cell of p may be safe.
-func solveEndgame(p *position, c *counter, b *budget) (int, error) {
+func solveEndgame(p *position, c *counter, b *budget) int {
 	e := newEndgame(p, c, b)
-	if err := e.list(0, 0, p.mines); err != nil {
-		return 0, err
-	}
-	k, _, err := e.bestGuess(e.layouts, 0)
-	return e.cells[k], err
+	e.list(0, 0, p.mines)
+	k, _ := e.bestGuess(e.layouts, 0)
+	return e.cells[k]
 }
 
 func newEndgame(p *position, c *counter, b *budget) *endgame {
@@ -89,25 +87,18 @@ func (e *endgame) touching(p *position, i int) cellSet {
 
 // list adds every layout that extends placed, a choice for the cells before k,
 // with the given number of further mines.
-func (e *endgame) list(k int, placed cellSet, mines int) error {
-	if mines < 0 || mines > len(e.cells)-k {
-		return nil
-	}
-	if k == len(e.cells) {
+func (e *endgame) list(k int, placed cellSet, mines int) {
+	switch {
+	case mines < 0 || mines > len(e.cells)-k:
+	case k == len(e.cells):
 		e.layouts = append(e.layouts, placed)
-		return nil
-	}
-	if err := e.budget.spend(4); err != nil {
-		return err
-	}
-	for mine := range 2 {
-		if next := placed | cellSet(mine)<<k; e.meetsConstraints(k, next) {
-			if err := e.list(k+1, next, mines-mine); err != nil {
-				return err
+	case e.budget.spend(4):
+		for mine := range 2 {
+			if next := placed | cellSet(mine)<<k; e.meetsConstraints(k, next) {
+				e.list(k+1, next, mines-mine)
 			}
 		}
 	}
-	return nil
 }
 
 // meetsConstraints reports whether the clues of cell k can still be met after a
@@ -122,9 +113,9 @@ func (e *endgame) meetsConstraints(k int, placed cellSet) bool {
 }
 
 // wins returns how many of the layouts best play wins, with the given cells open.
-func (e *endgame) wins(layouts []cellSet, open cellSet) (int, error) {
+func (e *endgame) wins(layouts []cellSet, open cellSet) int {
 	if len(layouts) == 1 {
-		return 1, nil
+		return 1
 	}
 	var risky cellSet
 	for _, l := range layouts {
@@ -141,18 +132,18 @@ func (e *endgame) wins(layouts []cellSet, open cellSet) (int, error) {
 
 	key := subsetKey{open, layouts[0]}
 	if wins, ok := e.solved[key]; ok {
-		return wins, nil
+		return wins
 	}
-	_, wins, err := e.bestGuess(layouts, open)
+	_, wins := e.bestGuess(layouts, open)
 	e.solved[key] = wins
-	return wins, err
+	return wins
 }
 
 // bestGuess returns the cell that wins the most layouts, and how many. Every
 // cell that is safe in all of them must be open.
-func (e *endgame) bestGuess(layouts []cellSet, open cellSet) (best, wins int, err error) {
-	if err := e.budget.spend(len(layouts)*len(e.cells)/2 + 64); err != nil {
-		return 0, 0, err
+func (e *endgame) bestGuess(layouts []cellSet, open cellSet) (best, wins int) {
+	if !e.budget.spend(len(layouts)*len(e.cells)/2 + 64) {
+		return 0, 0
 	}
 	var mines [maxEndgameCells]int
 	for _, l := range layouts {
@@ -177,15 +168,11 @@ func (e *endgame) bestGuess(layouts []cellSet, open cellSet) (best, wins int, er
 		if !e.informs(layouts, k) {
 			continue
 		}
-		n, err := e.reveal(layouts, open, k, wins)
-		if err != nil {
-			return 0, 0, err
-		}
-		if n > wins {
+		if n := e.reveal(layouts, open, k, wins); n > wins {
 			best, wins = k, n
 		}
 	}
-	return best, wins, nil
+	return best, wins
 }
 
 // informs reports whether cell k, if safe, can show more than one number.
@@ -202,25 +189,20 @@ func (e *endgame) informs(layouts []cellSet, k int) bool {
 
 // reveal returns how many layouts are won by opening cell k and playing on. It
 // gives up, with a low count, once that cannot exceed toBeat.
-func (e *endgame) reveal(layouts []cellSet, open cellSet, k, toBeat int) (int, error) {
-	if err := e.budget.spend(2*len(layouts) + 16); err != nil {
-		return 0, err
+func (e *endgame) reveal(layouts []cellSet, open cellSet, k, toBeat int) int {
+	if !e.budget.spend(2*len(layouts) + 16) {
+		return 0
 	}
 	base := len(e.layouts)
 	subsets := e.split(layouts, k)
 	wins := len(e.layouts) - base // until a subset shows otherwise
 	for _, subset := range &subsets {
-		if len(subset) == 0 || wins <= toBeat {
-			continue
+		if len(subset) > 0 && wins > toBeat {
+			wins -= len(subset) - e.wins(subset, open|1<<k)
 		}
-		n, err := e.wins(subset, open|1<<k)
-		if err != nil {
-			return 0, err
-		}
-		wins -= len(subset) - n
 	}
 	e.layouts = e.layouts[:base]
-	return wins, nil
+	return wins
 }
 
 // split pushes the layouts in which cell k is safe, and returns them by the

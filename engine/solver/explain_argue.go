@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -109,7 +108,7 @@ type room struct {
 
 func (pr *prover) roomAround(numbers []int) room {
 	r := room{numbers: pr.known.inPlay(numbers)}
-	pr.err = cmp.Or(pr.err, pr.counter.countWithoutTotal(pr.isolate(r.numbers), pr.budget))
+	pr.counter.countWithoutTotal(pr.isolate(r.numbers), pr.budget)
 	r.outside = pr.known.undecided - (len(pr.subsetCells) - len(r.numbers))
 	r.fewest = pr.known.mines - pr.subset.mines
 	r.most = r.fewest

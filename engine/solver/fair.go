@@ -3,7 +3,6 @@ package solver
 import (
 	"context"
 	cryptorand "crypto/rand"
-	"errors"
 	"math/rand/v2"
 
 	"github.com/minesweeper/minesweeper/engine"
@@ -128,8 +127,8 @@ func demand(p *position, targets []engine.Cell, rules engine.Rules, b *budget) (
 
 	doubtful, _ := p.undecidedAmong(targets)
 	if !needless {
-		layout, err = c.sampleAny([]*position{p.supposingSafe(doubtful)}, b)
-		return layout, false, err
+		layout = c.sampleAny([]*position{p.supposingSafe(doubtful)}, b)
+		return layout, false, b.err
 	}
 	// Each layout with a mine among the cells has exactly one first such mine.
 	cases := make([]*position, len(doubtful))
@@ -137,24 +136,20 @@ func demand(p *position, targets []engine.Cell, rules engine.Rules, b *budget) (
 		cases[k] = p.supposingSafe(doubtful[:k])
 		cases[k].markMined(first)
 	}
-	layout, err = c.sampleAny(cases, b)
-	return layout, true, err
+	layout = c.sampleAny(cases, b)
+	return layout, true, b.err
 }
 
 // sampleAny returns a secret random one of all the layouts that fit any of cases, or
 // nil if there is none. No layout may fit two cases.
-func (c *counter) sampleAny(cases []*position, b *budget) (layout []string, err error) {
+func (c *counter) sampleAny(cases []*position, b *budget) (layout []string) {
 	var key [32]byte
 	cryptorand.Read(key[:])
 	choice := reservoir{rng: rand.New(rand.NewChaCha8(key))}
 	for _, p := range cases {
-		switch err := c.count(p, b); {
-		case errors.Is(err, ErrImpossible):
-		case err != nil:
-			return nil, err
-		case choice.offer(c.layouts):
+		if c.count(p, b) == nil && choice.offer(c.layouts) {
 			layout = c.sample(p, choice.rng)
 		}
 	}
-	return layout, nil
+	return layout
 }

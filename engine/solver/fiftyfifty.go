@@ -19,20 +19,17 @@ const (
 // A guess that is a mine only in such layouts is free. If there are any, it stops
 // and returns those of one swap. In a sure 50/50 they are best made at once, while
 // their numbers can still help. Otherwise the best of them nearly always is.
-func (s *scenario) weighFiftyFifties(guesses []guess, swaps []swap, b *budget) (free []guess, err error) {
+func (s *scenario) weighFiftyFifties(guesses []guess, swaps []swap, b *budget) (free []guess) {
 	// Swaps that share a cell mostly share their layouts too, so a guess is
 	// credited with only the likeliest of those that it is part of.
 	credited := make([]float64, len(guesses))
 	for _, w := range swaps {
 		// The count spends nothing if deduction alone refutes the swap.
-		if err := b.spend(len(s.p.cells) / 16); err != nil {
-			return nil, err
+		if !b.spend(len(s.p.cells) / 16) {
+			break
 		}
 		fork := s.supposeFiftyFifty(&w)
-		lost, err := s.chanceOf(fork, b)
-		if err != nil {
-			return nil, err
-		}
+		lost := s.chanceOf(fork, b)
 		if lost == 0 {
 			continue
 		}
@@ -48,10 +45,10 @@ func (s *scenario) weighFiftyFifties(guesses []guess, swaps []swap, b *budget) (
 			}
 		}
 		if len(free) > 0 {
-			return free, nil
+			return free
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // outsiderCredit returns the credit of a guess that is no part of a 50/50, given

@@ -33,25 +33,23 @@ func lookAheadSteps(g *grid) int {
 	return min(max(perCell*g.rows*g.cols, least), most)
 }
 
-// lookAhead narrows down guesses, given best first, to the cell to open. With an
-// error, it returns the best so far.
-func lookAhead(root *scenario, guesses []guess, rounds []round, b *budget) (int, error) {
+// lookAhead narrows down guesses, given best first, to the cell to open. If the
+// budget fails, it returns the best so far.
+func lookAhead(root *scenario, guesses []guess, rounds []round, b *budget) int {
 	if living := root.withoutDead(guesses, rounds[0].guesses); len(living) > 0 {
 		guesses = living
 	}
 	decided := 1 - float64(root.p.undecided)/float64(root.p.rows*root.p.cols)
 	for _, r := range rounds {
 		guesses = r.shortlist(guesses)
-		if len(guesses) == 1 || decided < r.minDecided {
+		if len(guesses) == 1 || decided < r.minDecided || b.err != nil {
 			break
 		}
 		s := search{root: root, budget: b, minStake: r.minStake}
-		if err := s.rate(guesses); err != nil {
-			return guesses[0].cell, err
-		}
+		s.rate(guesses)
 		guesses = slices.CompactFunc(guesses, areAlike)
 	}
-	return guesses[0].cell, nil
+	return guesses[0].cell
 }
 
 // areAlike reports whether two rated guesses tie. Those are nearly always mirror
@@ -93,20 +91,19 @@ type search struct {
 	minStake float64
 }
 
-// rate replaces the ratings of guesses, and sorts them. After an error, those
+// rate replaces the ratings of guesses, and sorts them. If the budget fails, those
 // that it has rated come first.
-func (s *search) rate(guesses []guess) error {
+func (s *search) rate(guesses []guess) {
 	for k := range guesses {
 		g := &guesses[k]
-		value, err := s.valueOfOpening(s.root, g.cell, line{chance: 1}, 0)
-		if err != nil {
-			sortByRating(guesses[:k])
-			return err
+		value := s.valueOfOpening(s.root, g.cell, line{chance: 1}, 0)
+		if s.budget.err != nil {
+			guesses = guesses[:k]
+			break
 		}
 		g.rating = value * g.credit
 	}
 	sortByRating(guesses)
-	return nil
 }
 
 // A line is the play that has led from the root to a scenario.
@@ -120,66 +117,53 @@ type line struct {
 // valueOfOpening returns the value of opening the hidden cell i, with its risk.
 // It gives up, and returns 0, once it would not exceed toBeat even if all the numbers
 // left were worth 1, which few are.
-func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) (float64, error) {
+func (s *search) valueOfOpening(from *scenario, i int, l line, toBeat float64) float64 {
 	fewest := from.p.where(i, mined).count()
 	most := fewest + from.p.where(i, undecided).count()
 	safety, doubt := from.safety(i), from.doubt()
 	reached := l.reached + from.reach(i)
 	sum, seen := 0.0, 0.0
 	for number := fewest; number <= most && seen < safety*(1-unlikely); number++ {
-		if sum+safety-seen <= toBeat {
-			return 0, nil
+		if sum+safety-seen <= toBeat || s.budget.err != nil {
+			return 0
 		}
 		next := from.fork()
 		next.open(i, number)
-		chance, err := from.chanceOf(next, s.budget)
-		if err != nil {
-			return 0, err
-		}
+		chance := from.chanceOf(next, s.budget)
 		if chance == 0 {
 			continue
 		}
 		longer := line{depth: l.depth + 1, chance: l.chance * chance, reached: reached, doubt: l.doubt + next.doubt() - doubt}
-		value, err := s.value(next, longer)
-		if err != nil {
-			return 0, err
-		}
-		sum += float64(chance * value)
+		sum += float64(chance * s.value(next, longer))
 		seen += chance
 	}
 	if seen == 0 {
-		return 0, nil
+		return 0
 	}
-	return float64(sum / seen * safety), nil
+	return float64(sum / seen * safety)
 }
 
 // value returns the value of a scenario with the best move made in it.
-func (s *search) value(at *scenario, l line) (float64, error) {
+func (s *search) value(at *scenario, l line) float64 {
 	loss, safeCell := at.estimate()
 	estimated := 1 - loss + float64(perCellReached*float64(l.reached)) - float64(perCellInDoubt*l.doubt)
 	if l.chance*loss < s.minStake || l.depth == maxDepth {
-		return estimated, nil
+		return estimated
 	}
 	if safeCell != 0 {
 		return s.valueOfOpening(at, safeCell, l, 0)
 	}
 
-	if err := s.budget.spend(stepsPerCandidate * at.p.undecided); err != nil {
-		return 0, err
-	}
+	s.budget.spend(stepsPerCandidate * at.p.undecided)
 	candidates := at.candidates(2 * laterGuesses) // some may be dead
 	guesses := at.withoutDead(candidates, laterGuesses)
 	if len(guesses) == 0 {
-		return estimated, nil
+		return estimated
 	}
 	l.chance *= laterGuessWeight
 	best := 0.0
 	for _, g := range guesses {
-		value, err := s.valueOfOpening(at, g.cell, l, best)
-		if err != nil {
-			return 0, err
-		}
-		best = max(best, value)
+		best = max(best, s.valueOfOpening(at, g.cell, l, best))
 	}
-	return best, nil
+	return best
 }

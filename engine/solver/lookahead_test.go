@@ -26,9 +26,7 @@ func answerKeys(t *testing.T) []answerKey {
 			if fewestLayouts <= layouts && layouts <= mostLayouts && game.p.undecided <= maxEndgameCells {
 				key := answerKey{trial: game.clone()}
 				key.endgame = newEndgame(key.p, key.c, newBudget(t.Context(), math.MaxInt))
-				if err := key.list(0, 0, key.p.mines); err != nil {
-					t.Fatal(err)
-				}
+				key.list(0, 0, key.p.mines)
 				keys = append(keys, key)
 			}
 			if !game.reveal(game.choose(safest)) {
@@ -54,14 +52,8 @@ func counted(t *testing.T, board []string, mines int) *scenario {
 // regret returns the share of the layouts that guessing cell i gives away.
 func (key answerKey) regret(i int) float64 {
 	all := slices.Clone(key.layouts)
-	_, best, err := key.bestGuess(all, 0)
-	if err != nil {
-		key.tb.Fatal(err)
-	}
-	wins, err := key.endgame.reveal(all, 0, slices.Index(key.cells, i), 0)
-	if err != nil {
-		key.tb.Fatal(err)
-	}
+	_, best := key.bestGuess(all, 0)
+	wins := key.endgame.reveal(all, 0, slices.Index(key.cells, i), 0)
 	return float64(best-wins) / float64(len(all))
 }
 
@@ -88,14 +80,8 @@ func TestSureFiftyFiftyIsBestPlayedFirst(t *testing.T) {
 	t.Parallel()
 	sure, possible := 0, 0
 	for _, key := range answerKeys(t) {
-		swaps, err := key.likelySwaps(defaultStrategy.minFiftyFifty, key.budget)
-		if err != nil {
-			t.Fatal(err)
-		}
-		free, err := key.weighFiftyFifties(key.candidates(maxInteriorCandidates), swaps, key.budget)
-		if err != nil {
-			t.Fatal(err)
-		}
+		swaps := key.likelySwaps(defaultStrategy.minFiftyFifty, key.budget)
+		free := key.weighFiftyFifties(key.candidates(maxInteriorCandidates), swaps, key.budget)
 		for _, g := range free {
 			if g.safety > 0.5+rounding {
 				possible++
@@ -135,9 +121,7 @@ func TestInteriorThatTheTotalDecidesIsNotReached(t *testing.T) {
 	game := counted(t, board, 1)
 	s := search{root: game, budget: newBudget(t.Context(), math.MaxInt)}
 	guesses := game.candidates(1)
-	if err := s.rate(guesses); err != nil {
-		t.Fatal(err)
-	}
+	s.rate(guesses)
 	if best := guesses[0]; best.rating > best.safety+0.01 {
 		t.Errorf("%v is rated %v, want about %v at most", game.p.locate(best.cell), best.rating, best.safety)
 	}

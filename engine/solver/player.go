@@ -50,8 +50,8 @@ func (pl *player) findSafeByCounting(b *budget) (found bool, err error) {
 	if c.lowestProbability() > 0 {
 		return false, nil
 	}
-	if err := b.spend(len(p.cells)); err != nil {
-		return false, err
+	if !b.spend(len(p.cells)) {
+		return false, b.err
 	}
 	pl.needed = Hard
 	markProved(p, c)

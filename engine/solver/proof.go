@@ -22,10 +22,7 @@ type prover struct {
 	subsetCells []int    // the cells of subset that are in use
 	counter     counter
 
-	// Once the budget has failed with err, nothing follows from any evidence, so
-	// every stage ends soon and what it returns is void.
-	budget *budget
-	err    error
+	*budget // once it has failed, nothing follows from any evidence
 }
 
 // A finding is that a cell is safe, or that it is mined.
@@ -55,14 +52,6 @@ const (
 	stepsPerNumber  = 100
 	stepsPerFinding = 10
 )
-
-// spend takes steps from the budget, and reports whether work may go on.
-func (pr *prover) spend(steps int) bool {
-	if pr.err == nil {
-		pr.err = pr.budget.spend(steps)
-	}
-	return pr.err == nil
-}
 
 // answers reports whether f is what the proof is to show.
 func (pr *prover) answers(f finding) bool {

@@ -11,9 +11,9 @@ func (pr *prover) follows(e evidence) []finding {
 	p, c := pr.isolate(e.numbers), &pr.counter
 	switch {
 	case e.total:
-		pr.err = c.count(p, pr.budget)
+		pr.err = c.count(p, pr.budget) // some layout fits, so only the budget can fail
 	case len(e.numbers) > 2:
-		pr.err = c.countWithoutTotal(p, pr.budget)
+		c.countWithoutTotal(p, pr.budget)
 	default:
 		p.deduce() // which finds all that one or two numbers prove
 		c.groups = c.groups[:0]
@@ -76,19 +76,14 @@ func (pr *prover) isolate(numbers []int) *position {
 
 // countWithoutTotal is count for any number of mines, in a position that some layout
 // fits. Its probabilities tell only which cells are decided.
-func (c *counter) countWithoutTotal(p *position, b *budget) error {
+func (c *counter) countWithoutTotal(p *position, b *budget) {
 	p.deduce()
 	c.build(p)
-	if err := b.spend(len(p.cells) / 32); err != nil {
-		return err
+	if b.spend(len(p.cells)/32) && c.sweepParts(p, b) == nil {
+		for _, part := range c.parts {
+			c.sweep.backward(part, slices.Repeat([]weight{one}, len(part.tally.ways)))
+		}
 	}
-	if err := c.sweepParts(p, b); err != nil {
-		return err
-	}
-	for _, part := range c.parts {
-		c.sweep.backward(part, slices.Repeat([]weight{one}, len(part.tally.ways)))
-	}
-	return nil
 }
 
 // premises returns findings of the trail from which e still yields conclusions, and

@@ -1,9 +1,6 @@
 package solver
 
-import (
-	"errors"
-	"slices"
-)
+import "slices"
 
 // A scenario is a counted position: the real one, or one that might follow it.
 type scenario struct {
@@ -23,17 +20,13 @@ func (s *scenario) fork() *scenario {
 }
 
 // chanceOf counts a fork of s, and returns the share of the layouts of s that
-// fit it.
-func (s *scenario) chanceOf(fork *scenario, b *budget) (float64, error) {
-	err := fork.c.count(fork.p, b)
-	if errors.Is(err, ErrImpossible) {
-		return 0, nil
-	}
-	if err != nil {
-		return 0, err
+// fit it. That is 0 if none does, or if the budget fails.
+func (s *scenario) chanceOf(fork *scenario, b *budget) float64 {
+	if fork.c.count(fork.p, b) != nil {
+		return 0
 	}
 	markCertain(fork.p, fork.c)
-	return fork.c.layouts.over(s.c.layouts), nil
+	return fork.c.layouts.over(s.c.layouts)
 }
 
 // open supposes that the hidden cell i is safe and shows a number.

@@ -195,11 +195,7 @@ func (t *trial) count() {
 }
 
 func (t *trial) choose(s strategy) int {
-	i, err := s.choose(t.tb.Context(), t.p, t.c)
-	if err != nil {
-		t.tb.Fatal(err)
-	}
-	return i
+	return s.choose(t.tb.Context(), t.p, t.c)
 }
 
 func (t *trial) clone() *trial {

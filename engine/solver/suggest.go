@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"errors"
 	"math"
 )
 
@@ -41,37 +40,31 @@ func suggest(ctx context.Context, p *position, c *counter) (*CellOdds, error) {
 		return nil, nil
 	}
 	markCertain(p, c)
-	i, err := defaultStrategy.choose(ctx, p, c)
-	if err != nil {
+	i := defaultStrategy.choose(ctx, p, c)
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return &CellOdds{Cell: p.locate(i), MineProbability: c.probability(i)}, nil
 }
 
 // choose returns the cell to guess. Every undecided cell of p must be in doubt.
-func (s strategy) choose(ctx context.Context, p *position, c *counter) (int, error) {
+// Where a stage's budget fails, the work so far still stands.
+func (s strategy) choose(ctx context.Context, p *position, c *counter) int {
 	if p.undecided <= maxEndgameCells && math.Round(c.layouts.over(one)) <= s.endgameLayouts {
-		i, err := solveEndgame(p, c, newBudget(ctx, endgameSteps))
-		if !errors.Is(err, ErrTooHard) {
-			return i, err
+		b := newBudget(ctx, endgameSteps)
+		if i := solveEndgame(p, c, b); b.err == nil {
+			return i
 		}
 	}
 	root := &scenario{p: p, c: c}
 	guesses := root.candidates(maxInteriorCandidates)
 	steps := lookAheadSteps(&p.grid)
 	if c.steps > steps/minCounts {
-		return guesses[0].cell, nil
+		return guesses[0].cell
 	}
 
-	swaps, err := root.likelySwaps(s.minFiftyFifty, newBudget(ctx, steps/4))
-	if unlessTooHard(err) != nil {
-		return 0, err
-	}
-	free, err := root.weighFiftyFifties(guesses, swaps, newBudget(ctx, steps/2))
-	if unlessTooHard(err) != nil {
-		return 0, err
-	}
-	if len(free) > 0 {
+	swaps := root.likelySwaps(s.minFiftyFifty, newBudget(ctx, steps/4))
+	if free := root.weighFiftyFifties(guesses, swaps, newBudget(ctx, steps/2)); len(free) > 0 {
 		guesses = free
 	}
 	for k := range guesses {
@@ -82,18 +75,7 @@ func (s strategy) choose(ctx context.Context, p *position, c *counter) (int, err
 		g.rating *= g.credit
 	}
 	sortByRating(guesses)
-
-	best, err := lookAhead(root, guesses, s.rounds, newBudget(ctx, steps))
-	return best, unlessTooHard(err)
-}
-
-// unlessTooHard drops the error of a spent budget, after which the work so far
-// still stands.
-func unlessTooHard(err error) error {
-	if errors.Is(err, ErrTooHard) {
-		return nil
-	}
-	return err
+	return lookAhead(root, guesses, s.rounds, newBudget(ctx, steps))
 }
 
 // markCertain records in p the safe cells and the mines that c has proved by

@@ -40,14 +40,14 @@ func compareCells(x, y swap) int {
 }
 
 // likelySwaps returns the swaps whose rough chance is at least minChance,
-// likeliest first. With an error, it returns those found so far.
-func (s *scenario) likelySwaps(minChance float64, b *budget) ([]swap, error) {
+// likeliest first. If the budget fails, it returns those found so far.
+func (s *scenario) likelySwaps(minChance float64, b *budget) []swap {
 	f := swapFinder{scenario: s, budget: b, minChance: minChance, excess: make([]int8, len(s.p.cells))}
-	err := f.findAll()
+	f.findAll()
 	slices.SortStableFunc(f.found, compareCells)
 	swaps := slices.CompactFunc(f.found, func(x, y swap) bool { return compareCells(x, y) == 0 })
 	slices.SortStableFunc(swaps, func(x, y swap) int { return cmp.Compare(y.roughChance, x.roughChance) })
-	return swaps, err
+	return swaps
 }
 
 // A swapFinder lays a small shape on the undecided cells, and grows it until no
@@ -64,7 +64,7 @@ type swapFinder struct {
 }
 
 // findAll tries each shape in each place.
-func (f *swapFinder) findAll() error {
+func (f *swapFinder) findAll() {
 	right, down := 1, f.p.stride
 	shapes := [][]int{ // the cells of each are on alternate sides
 		{0, right},
@@ -75,20 +75,16 @@ func (f *swapFinder) findAll() error {
 	}
 	border := f.borderCells()
 	for origin := range f.p.all() {
-		if f.p.cells[origin].fact != undecided {
+		if f.p.cells[origin].fact != undecided || f.budget.err != nil {
 			continue
 		}
 		isOnBorder := func(offset int) bool { return origin+offset < len(border) && border[origin+offset] }
 		for _, shape := range shapes {
-			if !slices.ContainsFunc(shape, isOnBorder) {
-				continue
-			}
-			if err := f.lay(shape, origin, 0); err != nil {
-				return err
+			if slices.ContainsFunc(shape, isOnBorder) {
+				f.lay(shape, origin, 0)
 			}
 		}
 	}
-	return nil
 }
 
 // borderCells marks the cells that touch anything but the interior. A shape with
@@ -105,21 +101,21 @@ func (f *swapFinder) borderCells() []bool {
 // lay adds the cells of a shape at origin, from the given side on, and grows the
 // result. It leaves the current swap as it was. It stops at the first cell that is
 // not undecided. Each cell is within margin of the last, so none is out of range.
-func (f *swapFinder) lay(shape []int, origin, side int) error {
+func (f *swapFinder) lay(shape []int, origin, side int) {
 	if len(shape) == 0 {
-		return f.grow()
+		f.grow()
+		return
 	}
 	i := origin + shape[0]
 	if f.p.cells[i].fact != undecided || f.current.contains(i) {
-		return nil
+		return
 	}
 	sign := int8(1 - 2*side)
 	f.current.sides[side] = append(f.current.sides[side], i)
 	f.addExcess(i, sign)
-	err := f.lay(shape[1:], origin, 1-side)
+	f.lay(shape[1:], origin, 1-side)
 	f.addExcess(i, -sign)
 	pop(&f.current.sides[side])
-	return err
 }
 
 func (f *swapFinder) addExcess(i int, n int8) {
@@ -130,11 +126,11 @@ func (f *swapFinder) addExcess(i int, n int8) {
 
 // grow keeps the current swap if it is complete. Otherwise it takes a number that
 // tells the sides apart, and tries each cell that would even that out.
-func (f *swapFinder) grow() error {
+func (f *swapFinder) grow() {
 	w := &f.current
 	size := len(w.sides[0]) + len(w.sides[1])
-	if err := f.budget.spend(stepsPerSwapCell * size); err != nil {
-		return err
+	if !f.budget.spend(stepsPerSwapCell * size) {
+		return
 	}
 	clue := f.findWitnesses()
 	w.roughChance = f.roughChance(w)
@@ -142,18 +138,15 @@ func (f *swapFinder) grow() error {
 		if len(w.sides[0]) == len(w.sides[1]) && w.roughChance >= f.minChance {
 			f.keep()
 		}
-		return nil
+		return
 	}
 	if size == maxSwapCells || w.roughChance < f.minChance*growthAllowance {
-		return nil
+		return
 	}
 	lighter := oneIf(f.excess[clue] > 0)
 	for i := range f.p.neighbours(clue, f.p.cells[clue].unknown) {
-		if err := f.lay([]int{0}, i, lighter); err != nil {
-			return err
-		}
+		f.lay([]int{0}, i, lighter)
 	}
-	return nil
 }
 
 // findWitnesses sets the undecided witnesses of the current swap. It returns the

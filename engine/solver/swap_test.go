@@ -18,14 +18,8 @@ func TestFiftyFiftyAlongAWallIsFree(t *testing.T) {
 	}
 	game := counted(t, board, 30)
 	b := newBudget(t.Context(), math.MaxInt)
-	swaps, err := game.likelySwaps(defaultStrategy.minFiftyFifty, b)
-	if err != nil {
-		t.Fatal(err)
-	}
-	free, err := game.weighFiftyFifties(game.candidates(maxInteriorCandidates), swaps, b)
-	if err != nil {
-		t.Fatal(err)
-	}
+	swaps := game.likelySwaps(defaultStrategy.minFiftyFifty, b)
+	free := game.weighFiftyFifties(game.candidates(maxInteriorCandidates), swaps, b)
 
 	for _, row := range []int{0, 1, 3, 4, 6, 7} {
 		want := engine.Cell{Row: row, Col: 1}
@@ -42,10 +36,7 @@ func TestOnlyWitnessesTellASwapApart(t *testing.T) {
 	t.Parallel()
 	pairs, longest := 0, 0
 	for _, key := range answerKeys(t) {
-		swaps, err := key.likelySwaps(0, key.budget)
-		if err != nil {
-			t.Fatal(err)
-		}
+		swaps := key.likelySwaps(0, key.budget)
 		for _, w := range swaps {
 			first, second := key.setOf(w.sides[0]), key.setOf(w.sides[1])
 			mines := first | key.setOf(w.witnesses)

@@ -79,8 +79,8 @@ func (s *sweep) reset(f *frontier, b *budget) {
 }
 
 // forward counts the placements in the part that holds group g. If there are
-// none, the part's tally is empty.
-func (s *sweep) forward(g int32) (part, error) {
+// none, or the budget fails, the part's tally is empty.
+func (s *sweep) forward(g int32) part {
 	firstLayer := len(s.layers)
 	s.nodes = append(s.nodes, node{})
 	s.states = append(s.states[:0], state{})
@@ -91,32 +91,33 @@ func (s *sweep) forward(g int32) (part, error) {
 	for {
 		firstEdge := len(s.edges)
 		if !s.advance(&s.groups[g], &x) || !s.link(&x) {
-			return part{}, errTooTangled
+			s.budget.err = errTooTangled
+			return part{}
 		}
 		l := layer{group: g, edges: span{firstEdge, len(s.edges)}, from: counts}
 		s.layers = append(s.layers, l)
 
-		var err error
-		counts, err = s.carry(l)
-		if err != nil || len(counts) == 0 {
-			return part{}, err
+		counts = s.carry(l)
+		if s.budget.err != nil || len(counts) == 0 {
+			return part{}
 		}
 		if len(s.pending) == 0 {
 			last := s.nodes[len(s.nodes)-1]
-			return part{layers: span{firstLayer, len(s.layers)}, tally: tally{fewest: int(last.fewest), ways: counts}}, nil
+			return part{layers: span{firstLayer, len(s.layers)}, tally: tally{fewest: int(last.fewest), ways: counts}}
 		}
 		g = s.next()
 	}
 }
 
 // carry returns the counts of the nodes that the newest layer leads to.
-func (s *sweep) carry(l layer) ([]weight, error) {
+func (s *sweep) carry(l layer) []weight {
 	total := 0
 	for n := len(s.nodes) - len(s.states); n < len(s.nodes); n++ {
 		s.nodes[n].offset = int32(total)
 		total += int(s.nodes[n].most-s.nodes[n].fewest) + 1
 		if !s.hasRoom(total) {
-			return nil, errTooTangled
+			s.budget.err = errTooTangled
+			return nil
 		}
 	}
 	to := s.arena.alloc(total)
@@ -127,7 +128,8 @@ func (s *sweep) carry(l layer) ([]weight, error) {
 		addScaled(to[s.targetOffset(e):], counts, ways[e.mines])
 		steps += stepsPerEdge + stepsPerCount*len(counts)
 	}
-	return to, s.budget.spend(steps)
+	s.budget.spend(steps)
+	return to
 }
 
 func (s *sweep) hasRoom(more int) bool { return s.arena.taken+len(s.edges)+more <= maxStored }

@@ -19,8 +19,8 @@ func TestEveryFieldOfAStateCountsAlike(t *testing.T) {
 		f.build(p)
 		s.reset(&f, newBudget(t.Context(), oddsSteps))
 		s.inUse = 1<<fields - 1
-		part, err := s.forward(0)
-		return part.tally, err
+		part := s.forward(0)
+		return part.tally, s.budget.err
 	}
 
 	want, err := sweepWithout(0)

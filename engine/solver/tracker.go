@@ -150,9 +150,17 @@ func (t *Tracker) RiskAt(ctx context.Context, at engine.Cell, cells []engine.Cel
 // countRisk counts the position's layouts, and keeps the cells that this decides.
 func (t *Tracker) countRisk(at engine.Cell, cells []engine.Cell, b *budget) (Risk, error) {
 	p, c := t.known, &t.counter
-	chance, err := c.chanceOfAnyMine(p, cells, b)
-	if err != nil {
+	doubtful, anyMined := p.undecidedAmong(cells)
+	var allSafe weight // the layouts with no mine in cells, if several are in doubt
+	if !anyMined && len(doubtful) > 1 && c.count(p.supposingSafe(doubtful), b) == nil {
+		allSafe = c.layouts
+	}
+	if err := c.count(p, b); err != nil {
 		return Risk{}, err
+	}
+	chance := 1.0
+	if !anyMined {
+		chance = c.chanceOfAnyMine(doubtful, allSafe)
 	}
 	markCertain(p, c)
 	if chance == 0 {
@@ -166,38 +174,19 @@ func (t *Tracker) countRisk(at engine.Cell, cells []engine.Cell, b *budget) (Ris
 	return Risk{MineProbability: chance, SafeCell: new(p.nearest(at, p.safe))}, nil
 }
 
-// chanceOfAnyMine returns the chance that one of cells is a mine, and leaves c having
-// counted p. Deduction must have done all that it can in p.
-func (c *counter) chanceOfAnyMine(p *position, cells []engine.Cell, b *budget) (float64, error) {
-	doubtful, anyMined := p.undecidedAmong(cells)
-	if anyMined {
-		return 1, c.count(p, b)
-	}
-	if len(doubtful) == 1 {
-		if err := c.count(p, b); err != nil {
-			return 0, err
-		}
-		return c.probability(doubtful[0]), nil
-	}
-
-	err := c.count(p.supposingSafe(doubtful), b)
-	if errors.Is(err, ErrImpossible) {
-		return 1, c.count(p, b)
-	}
-	if err != nil {
-		return 0, err
-	}
-	allSafe := c.layouts
-	if err := c.count(p, b); err != nil {
-		return 0, err
-	}
-	// The subtraction rounds. The riskiest cell tells a proved 0 from a tiny chance.
+// chanceOfAnyMine returns the chance that one of some undecided cells is a mine. If
+// there are several, allSafe is the layouts in which none is.
+func (c *counter) chanceOfAnyMine(cells []int, allSafe weight) float64 {
 	riskiest := 0.0
-	for _, i := range doubtful {
+	for _, i := range cells {
 		riskiest = max(riskiest, c.probability(i))
 	}
-	if riskiest == 0 {
-		return 0, nil
+	switch {
+	case len(cells) == 1 || riskiest == 0:
+		return riskiest
+	case allSafe.isZero():
+		return 1
 	}
-	return min(max(1-allSafe.over(c.layouts), riskiest), belowOne), nil
+	// The subtraction rounds, and must give neither 0 nor 1.
+	return min(max(1-allSafe.over(c.layouts), riskiest), belowOne)
 }

@@ -21,9 +21,9 @@ func ZiNi(ctx context.Context, layout []string) (int, error) {
 	b := newBudget(ctx, math.MaxInt)
 	fewest := math.MaxInt
 	for symmetry := range 8 {
-		clicks, err := newZiNiPlayer(board, board.order(symmetry)).clear(b)
-		if err != nil {
-			return 0, err
+		clicks := newZiNiPlayer(board, board.order(symmetry)).clear(b)
+		if b.err != nil {
+			return 0, b.err
 		}
 		fewest = min(fewest, clicks)
 	}
@@ -155,20 +155,21 @@ func newZiNiPlayer(board *ziniBoard, order []int) *ziniPlayer {
 
 // clear chords the best number while any has a premium of 0 or more, and otherwise
 // reveals the first hidden blank or lone number. It returns the clicks.
-func (z *ziniPlayer) clear(b *budget) (int, error) {
+func (z *ziniPlayer) clear(b *budget) int {
 	const stepsPerClick = 32
 	for _, i := range z.order {
 		for rank, ok := z.best.winner(); ok; rank, ok = z.best.winner() {
 			z.chord(z.order[rank])
-			if err := b.spend(stepsPerClick); err != nil {
-				return 0, err
+			if !b.spend(stepsPerClick) {
+				return 0
 			}
 		}
 		if kind := z.cells[i].kind; kind == ziniBlank || kind == ziniLone {
 			z.click(i)
 		}
 	}
-	return z.clicks, b.spend(len(z.order))
+	b.spend(len(z.order))
+	return z.clicks
 }
 
 // chord reveals number i if it is hidden, flags its mines, and chords it.
