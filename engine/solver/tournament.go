@@ -15,14 +15,12 @@ func (t tournament) set(k int, score int8) {
 	}
 }
 
-// winner reports false if every score is 0.
-func (t tournament) winner() (k int, ok bool) {
-	if t[1] == 0 {
-		return 0, false
-	}
+func (t tournament) highest() int8 { return t[1] }
+
+func (t tournament) winner() int {
 	at := 1
 	for at < len(t)/2 {
 		at = 2*at + oneIf(t[2*at] != t[1])
 	}
-	return at - len(t)/2, true
+	return at - len(t)/2
 }

@@ -17,100 +17,52 @@ func ZiNi(ctx context.Context, layout []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	board := newZiNiBoard(game.Solution())
-	b := newBudget(ctx, math.MaxInt)
+	z := newZiNiPlayer(game.Solution())
 	fewest := math.MaxInt
 	for symmetry := range 8 {
-		clicks := newZiNiPlayer(board, board.order(symmetry)).clear(b)
-		if b.err != nil {
-			return 0, b.err
+		if err := ctx.Err(); err != nil {
+			return 0, err
 		}
-		fewest = min(fewest, clicks)
+		fewest = min(fewest, z.clearBoard(z.order(symmetry)))
 	}
 	return fewest, nil
 }
 
-// A ziniKind is what a cell is to the greedy player.
-type ziniKind uint8
-
-const (
-	ziniFrame ziniKind = iota
-	ziniMine
-	ziniBlank
-	ziniLone   // a number that touches no blank
-	ziniBorder // a number that touches one
-)
-
-type ziniCell struct {
-	kind ziniKind
-	done bool // open, or for a mine, flagged
-	// premium is the clicks saved by chording a number now: the hidden lone numbers
-	// and openings that this reveals, less the flags, the chord, and a reveal that an
-	// opening would have made anyway.
-	premium int8
-	opening int32 // for a blank, its index in ziniBoard.openings
-}
-
-// A ziniBoard is a layout with every cell hidden.
-type ziniBoard struct {
+// A ziniPlayer clears a board greedily. A unit is what the 3BV counts: an opening, or
+// a lone number, which touches no blank.
+type ziniPlayer struct {
 	grid
-	cells    []ziniCell
-	openings [][]int // the blanks and the border of each, with no cell twice
+	solution []byte // M, B or 1-8, and 0 in the frame
+	unit     []int  // for a blank or a lone number, the first cell of its unit
+	done     []bool // open, or for a mine, flagged
+	clicks   int
+	todo     []int // the stack of finish
+
+	// best holds a score for each cell, by its rank in the order that breaks ties. A
+	// score may be too high but never too low, so only the winner's needs checking.
+	best tournament
+	rank []int
 }
 
-func newZiNiBoard(solution []string) *ziniBoard {
-	z := &ziniBoard{grid: newGrid(len(solution), len(solution[0]))}
-	z.cells = make([]ziniCell, z.size())
+func newZiNiPlayer(solution []string) *ziniPlayer {
+	g := newGrid(len(solution), len(solution[0]))
+	n := g.size()
+	z := &ziniPlayer{grid: g, solution: make([]byte, n), unit: make([]int, n), done: make([]bool, n), rank: make([]int, n)}
+	z.best = newTournament(g.rows * g.cols)
 	for row, line := range solution {
-		for col, char := range []byte(line) {
-			c := &z.cells[z.index(row, col)]
-			switch char {
-			case 'M':
-				c.kind = ziniMine
-			case 'B':
-				c.kind = ziniBlank
-			default:
-				c.kind, c.premium = ziniLone, int8(-1-numberOn(char))
-			}
+		copy(z.solution[z.index(row, 0):], line)
+	}
+	for i := range z.all() {
+		if z.solution[i] == 'B' {
+			z.finish(i, func(opened int) { z.unit[opened] = i * oneIf(z.solution[opened] == 'B') })
 		}
 	}
-	z.findOpenings()
 	for i := range z.all() {
-		c := &z.cells[i]
-		c.premium -= int8(oneIf(c.kind == ziniBorder))
-		for _, step := range &z.around {
-			c.premium += int8(oneIf(z.cells[i+step].kind == ziniLone))
+		if !z.done[i] && z.solution[i] != 'M' {
+			z.unit[i] = i
 		}
 	}
 	return z
-}
-
-// findOpenings lists the openings, and adds each to the premiums of its border.
-func (z *ziniBoard) findOpenings() {
-	foundFrom := make([]int, len(z.cells)) // the first blank of the latest opening to hold a cell
-	for first := range z.all() {
-		if z.cells[first].kind != ziniBlank || foundFrom[first] != 0 {
-			continue
-		}
-		foundFrom[first] = first
-		opening := []int{first}
-		for k := 0; k < len(opening); k++ {
-			c := &z.cells[opening[k]]
-			if c.kind != ziniBlank {
-				c.kind = ziniBorder
-				c.premium++
-				continue
-			}
-			c.opening = int32(len(z.openings))
-			for _, step := range &z.around {
-				if n := opening[k] + step; z.cells[n].kind != ziniFrame && foundFrom[n] != first {
-					foundFrom[n] = first
-					opening = append(opening, n)
-				}
-			}
-		}
-		z.openings = append(z.openings, opening)
-	}
 }
 
 // order lists the cells as they are read in one of the eight symmetries of a board,
@@ -133,53 +85,61 @@ func (g *grid) order(symmetry int) []int {
 	return order
 }
 
-// A ziniPlayer clears a board once. It corrects premiums as cells change, so each cell
-// costs a few steps of the tournament, whatever the board's shape.
-type ziniPlayer struct {
-	ziniBoard
-	order  []int // ties go to the earlier cell
-	rank   []int // each cell's place in order
-	best   tournament
-	clicks int
-}
-
-func newZiNiPlayer(board *ziniBoard, order []int) *ziniPlayer {
-	z := &ziniPlayer{ziniBoard: *board, order: order, rank: make([]int, len(board.cells)), best: newTournament(len(order))}
-	z.cells = slices.Clone(board.cells)
+// clearBoard chords the best number while any has a premium of 0 or more, and otherwise
+// reveals the first hidden unit. It returns the clicks.
+func (z *ziniPlayer) clearBoard(order []int) int {
+	clear(z.done)
+	z.clicks = 0
 	for rank, i := range order {
 		z.rank[i] = rank
-		z.addPremium(i, 0)
+		z.rescore(i)
 	}
-	return z
-}
-
-// clear chords the best number while any has a premium of 0 or more, and otherwise
-// reveals the first hidden blank or lone number. It returns the clicks.
-func (z *ziniPlayer) clear(b *budget) int {
-	const stepsPerClick = 32
-	for _, i := range z.order {
-		for rank, ok := z.best.winner(); ok; rank, ok = z.best.winner() {
-			z.chord(z.order[rank])
-			if !b.spend(stepsPerClick) {
-				return 0
+	for _, i := range order {
+		for z.best.highest() > 0 {
+			number := order[z.best.winner()]
+			if z.score(number) == z.best.highest() {
+				z.chord(number)
 			}
+			z.rescore(number)
 		}
-		if kind := z.cells[i].kind; kind == ziniBlank || kind == ziniLone {
+		if z.unit[i] != 0 {
 			z.click(i)
 		}
 	}
-	b.spend(len(z.order))
 	return z.clicks
+}
+
+// score returns one more than the premium of a number, or 0 if that is negative. The
+// premium is the clicks saved by chording it now: the hidden units that this reveals,
+// less the flags, the chord, and a reveal that an opening would have made anyway.
+func (z *ziniPlayer) score(i int) int8 {
+	units, clicks := make([]int, 0, 8), oneIf(!z.done[i] && z.unit[i] == 0)
+	for _, step := range &z.around {
+		switch n := i + step; {
+		case z.done[n]:
+		case z.solution[n] == 'M':
+			clicks++
+		case z.unit[n] != 0 && !slices.Contains(units, z.unit[n]):
+			units = append(units, z.unit[n])
+		}
+	}
+	return int8(max(len(units)-clicks, 0))
+}
+
+func (z *ziniPlayer) rescore(i int) {
+	if '1' <= z.solution[i] && z.solution[i] <= '8' {
+		z.best.set(z.rank[i], z.score(i))
+	}
 }
 
 // chord reveals number i if it is hidden, flags its mines, and chords it.
 func (z *ziniPlayer) chord(i int) {
 	z.click(i)
 	for _, step := range &z.around {
-		if z.cells[i+step].kind == ziniMine {
+		if z.solution[i+step] == 'M' {
 			z.click(i + step)
 		} else {
-			z.finish(i + step)
+			z.finish(i+step, z.rescore)
 		}
 	}
 	z.clicks++
@@ -187,42 +147,33 @@ func (z *ziniPlayer) chord(i int) {
 
 // click opens or flags cell i with a click of its own, unless that is done.
 func (z *ziniPlayer) click(i int) {
-	z.clicks += oneIf(!z.cells[i].done)
-	z.finish(i)
-}
-
-// finish opens a safe cell or flags a mine, unless that is done.
-func (z *ziniPlayer) finish(i int) {
-	c := &z.cells[i]
-	if c.done {
+	if z.done[i] {
 		return
 	}
-	c.done = true
-	switch c.kind {
-	case ziniMine:
-		z.addAround(i, 1)
-	case ziniLone:
-		z.addAround(i, -1)
-	case ziniBorder:
-		z.addPremium(i, 1)
-	case ziniBlank:
-		for _, n := range z.openings[c.opening] {
-			z.addPremium(n, int8(oneIf(!z.cells[n].done)-1))
-			z.cells[n].done = true
+	z.clicks++
+	z.finish(i, z.rescore)
+	if z.solution[i] == 'M' {
+		for _, step := range &z.around {
+			z.rescore(i + step)
 		}
 	}
 }
 
-func (z *ziniPlayer) addAround(i int, change int8) {
-	for _, step := range &z.around {
-		z.addPremium(i+step, change)
-	}
-}
-
-// addPremium changes the premium of cell i, if it is a number.
-func (z *ziniPlayer) addPremium(i int, change int8) {
-	if c := &z.cells[i]; c.kind == ziniLone || c.kind == ziniBorder {
-		c.premium += change
-		z.best.set(z.rank[i], max(c.premium+1, 0))
+// finish marks cell i as done, and all of its opening if it is a blank. It visits
+// each cell that was not done before.
+func (z *ziniPlayer) finish(i int, visit func(int)) {
+	z.todo = append(z.todo, i)
+	for len(z.todo) > 0 {
+		i := pop(&z.todo)
+		if z.done[i] {
+			continue
+		}
+		z.done[i] = true
+		visit(i)
+		if z.solution[i] == 'B' {
+			for _, step := range &z.around {
+				z.todo = append(z.todo, i+step)
+			}
+		}
 	}
 }
