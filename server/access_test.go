@@ -133,7 +133,45 @@ func TestTokensFollowTheirFile(t *testing.T) {
 
 	writeFile(t, file, "third\ntwo words\n")
 	eventually(t, "the broken file is logged", func() bool { return strings.Contains(server.Log(), "line 2") })
-	wantEqual(t, "2nd and third are accepted", [...]bool{accepts("2nd"), accepts("third")}, [...]bool{true, false})
+	wantEqual(t, "2nd and third are accepted", [...]bool{accepts("2nd"), accepts("third")}, [...]bool{false, true})
+
+	writeFile(t, file, "#third\n")
+	eventually(t, "the last token is gone", func() bool { return !accepts("third") })
+}
+
+func TestStreamsEndWithTheirToken(t *testing.T) {
+	t.Parallel()
+	file := writeFile(t, filepath.Join(t.TempDir(), "tokens"), "revoked\nkept")
+	server, httpAddress := startHTTP(t, "--token-file", file)
+	c := servertest.Over(t, servertest.Dial(t, server.Addr, grpc.WithStaticStreamWindowSize(64<<10)))
+	watch := func(c servertest.Client, token string, layout []string) (id string, stream servertest.Stream) {
+		made, err := c.NewGame(withToken(t, token), &pb.NewGameRequest{Layout: layout})
+		must(t, err)
+		stream, err = c.Watch(withToken(t, token), &pb.WatchRequest{GameId: made.GameId})
+		must(t, err)
+		return made.GameId, stream
+	}
+	var revoked []servertest.Stream
+	for _, c := range []servertest.Client{c, servertest.ConnectHTTP(t, httpAddress)} {
+		_, idle := watch(c, "revoked", []string{"EM"})
+		must(t, errOf(idle.Recv()))
+		_, blocked := watch(c, "revoked", servertest.CornerMine(1000))
+		revoked = append(revoked, idle, blocked)
+	}
+	simulation, err := c.Simulate(withToken(t, "revoked"))
+	must(t, err)
+	must(t, errOf(servertest.Simulation{MinesweeperService_SimulateClient: simulation}.Setup(&pb.SimulateSetup{Games: 1})))
+	id, kept := watch(c, "kept", []string{"EM"})
+
+	writeFile(t, file, "kept")
+	wantVerdict(t, errOf(simulation.Recv()), "Unauthenticated BAD_TOKEN")
+	for _, stream := range revoked {
+		_, err := servertest.Drain(stream)
+		wantVerdict(t, err, "Unauthenticated BAD_TOKEN")
+	}
+	must(t, errOf(c.Play(withToken(t, "kept"), &pb.PlayRequest{GameId: id, Moves: servertest.Moves("resign")})))
+	_, err = servertest.Drain(kept)
+	must(t, err)
 }
 
 func withToken(t *testing.T, token string) context.Context {
@@ -159,6 +197,7 @@ func TestPublicPlayOpensOnlyCallsThatNameAGame(t *testing.T) {
 			wantVerdict(t, errOf(c.NewGame(ctx, &pb.NewGameRequest{})), refused)
 			wantVerdict(t, errOf(c.GenerateBoard(ctx, &pb.GenerateBoardRequest{})), refused)
 			wantVerdict(t, errOf(c.Analyze(ctx, &pb.AnalyzeRequest{})), refused)
+			wantVerdict(t, errOf(c.Explain(ctx, &pb.ExplainRequest{})), refused)
 			wantVerdict(t, errOf(c.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: made.OwnerId})), refused)
 		}
 	}

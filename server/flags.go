@@ -1,11 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"regexp"
-	"runtime"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -19,13 +20,8 @@ type serveCommand struct {
 	NoPage     bool   `help:"Serve no game for browsers on --http-listen, only calls."`
 	storeFlags
 	Retention time.Duration `default:"720h" help:"How long a new game lives after its last move; 0 keeps games for good."`
-
-	CallMemory     *byteSize `placeholder:"SIZE" help:"Memory for all requests, replies, replays and solves. Default: 192MiB, or 24MiB a core if that is more."`
-	MaxConnections int       `default:"50000" help:"The most open connections."`
-	MaxCells       int       `default:"1000000" help:"The largest board."`
-	CacheSize      byteSize  `default:"256MiB" help:"Memory for live games."`
-	MaxWatchers    int       `default:"50000" help:"The most open streams."`
-	MaxInflight    int       `default:"4096" help:"The most unary calls under way."`
+	MaxCells  int           `default:"1000000" help:"The largest board."`
+	limitFlags
 
 	TLSCert     string   `name:"tls-cert" placeholder:"FILE" help:"The server's certificate, in PEM. Turns TLS on."`
 	TLSKey      string   `name:"tls-key" placeholder:"FILE" help:"The certificate's private key."`
@@ -35,8 +31,10 @@ type serveCommand struct {
 	CORSOrigin  []string `name:"cors-origin" placeholder:"ORIGIN" help:"Let pages from this origin, such as https://example.com, call over HTTP. Repeatable."`
 
 	MetricsListen    string        `placeholder:"ADDRESS" help:"Serve /metrics, /healthz and /readyz on this HTTP address."`
+	Pprof            bool          `help:"Also serve Go's profiles there, at /debug/pprof/."`
 	MaxConnectionAge time.Duration `placeholder:"DURATION" help:"Ask callers to connect anew after this time, so that new replicas get traffic."`
-	ShutdownTimeout  time.Duration `default:"10s" help:"The deadline for a graceful stop."`
+	ShutdownDelay    time.Duration `default:"0s" help:"How long to go on serving, though not ready, after a signal to stop."`
+	ShutdownTimeout  time.Duration `default:"10s" help:"The deadline for a graceful stop, after that delay."`
 }
 
 // Validate is called by kong.
@@ -48,18 +46,14 @@ func (c *serveCommand) Validate() error {
 		return fmt.Errorf("--retention is %v; give 0 or more", c.Retention)
 	case c.MaxCells < 1 || c.MaxCells > api.MaxCells:
 		return fmt.Errorf("--max-cells is %d; give 1 to %d", c.MaxCells, api.MaxCells)
-	case c.MaxWatchers < 1:
-		return fmt.Errorf("--max-watchers is %d; give 1 or more", c.MaxWatchers)
-	case c.MaxInflight < 1:
-		return fmt.Errorf("--max-inflight is %d; give 1 or more", c.MaxInflight)
-	case c.MaxConnections < 1:
-		return fmt.Errorf("--max-connections is %d; give 1 or more", c.MaxConnections)
-	case c.callMemory() < minCallMemory:
-		return fmt.Errorf("--call-memory is %d bytes; give %s or more", c.callMemory(), humanize.IBytes(minCallMemory))
 	case c.MaxConnectionAge < 0:
 		return fmt.Errorf("--max-connection-age is %v; give 0 or more", c.MaxConnectionAge)
 	case len(c.CORSOrigin) > 0 && c.HTTPListen == "":
 		return errors.New("--cors-origin needs --http-listen")
+	case c.Pprof && c.MetricsListen == "":
+		return errors.New("--pprof needs --metrics-listen")
+	case c.ShutdownDelay < 0:
+		return fmt.Errorf("--shutdown-delay is %v; give 0 or more", c.ShutdownDelay)
 	case c.ShutdownTimeout <= 0:
 		return fmt.Errorf("--shutdown-timeout is %v; give more than 0", c.ShutdownTimeout)
 	case (c.TLSCert == "") != (c.TLSKey == ""):
@@ -72,20 +66,22 @@ func (c *serveCommand) Validate() error {
 			return fmt.Errorf("--cors-origin is %q; give a scheme and a host, perhaps with a port, but no path or last slash", origin)
 		}
 	}
-	return c.validateStore()
+	return cmp.Or(c.validateLimits(), c.validateStore())
 }
 
 // originPattern matches what a browser sends as its Origin, or * for any.
 var originPattern = regexp.MustCompile(`^(\*|null|[a-zA-Z][a-zA-Z0-9+.-]*://[^/?#@\s]+)$`)
 
-// minCallMemory leaves room for a few of the largest requests and replies.
-const minCallMemory = 16 << 20
-
-func (c *serveCommand) callMemory() int {
-	if c.CallMemory != nil {
-		return int(*c.CallMemory)
+// asBrowsersWriteIt leaves out a port that is the default of the origin's scheme.
+func asBrowsersWriteIt(origin string) string {
+	origin = strings.ToLower(origin)
+	switch {
+	case strings.HasPrefix(origin, "https://"):
+		return strings.TrimSuffix(origin, ":443")
+	case strings.HasPrefix(origin, "http://"):
+		return strings.TrimSuffix(origin, ":80")
 	}
-	return max(192<<20, runtime.GOMAXPROCS(0)*24<<20)
+	return origin
 }
 
 // A byteSize is written as 1000, 64KB or 256MiB.

@@ -55,10 +55,38 @@ func TestGamesExpireByTheirOwnRetention(t *testing.T) {
 }
 
 func wantExpiry(t *testing.T, c servertest.Client) {
-	id := c.NewLayout("EM").GameId
-	wantVerdict(t, watchError(t, c, &pb.WatchRequest{GameId: id}), notFound)
+	var (
+		id     string
+		stream servertest.Stream
+	)
+	eventually(t, "a game is seen alive", func() bool { // a slow machine may miss its one second
+		var err error
+		id = c.NewLayout("EM").GameId
+		stream, err = c.Watch(t.Context(), &pb.WatchRequest{GameId: id})
+		return err == nil && errOf(stream.Recv()) == nil
+	})
+	_, err := servertest.Drain(stream)
+	wantVerdict(t, err, notFound)
 	wantVerdict(t, errOf(c.GetGame(t.Context(), &pb.GetGameRequest{GameId: id})), notFound)
 	wantVerdict(t, errOf(c.Play(t.Context(), &pb.PlayRequest{GameId: id, Moves: servertest.Moves("resign")})), notFound)
+}
+
+func TestTheDefaultLimitsFitTheHost(t *testing.T) {
+	t.Parallel()
+	var defaults limitFlags
+	wantEqual(t, "on a plain host", defaults.resolve(host{cores: 2}), limits{cacheSize: 256 << 20, callMemory: 192 << 20, calls: 4096, streams: 50_000, conns: 50_000})
+	wantEqual(t, "connections, with 20,000 files", defaults.resolve(host{cores: 2, files: 20_000}).conns, 18_000)
+	for memory := 256 << 20; memory < 64<<30; memory += memory / 8 {
+		for _, cores := range []int{1, 64} {
+			l := defaults.resolve(host{cores: cores, memory: memory})
+			if most := fixedBytes + l.budgetBytes() + l.countedBytes(); most > memory || most < min(memory, 10<<30)*9/10 {
+				t.Errorf("in %d MiB on %d cores, %+v may take %d MiB", memory>>20, cores, l, most>>20)
+			}
+		}
+	}
+	given := limitFlags{CacheSize: new(byteSize(1 << 30)), MaxWatchers: new(7)}
+	l := given.resolve(host{cores: 2, memory: 512 << 20})
+	wantEqual(t, "what is given", [...]int{l.cacheSize, l.streams}, [...]int{1 << 30, 7})
 }
 
 func TestMaxWatchers(t *testing.T) {
@@ -74,7 +102,7 @@ func TestMaxWatchers(t *testing.T) {
 
 	leave()
 	c.Move(request.GameId, "resign")
-	eventually(t, "the place is free", func() bool { return watchError(t, c, request) == nil })
+	eventually(t, "there is room", func() bool { return watchError(t, c, request) == nil })
 }
 
 func TestAStopEndsStreamsAndSaysSo(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -47,12 +48,59 @@ func TestOldConnectionsAreAskedToLeaveButKeepTheirStreams(t *testing.T) {
 	must(t, err)
 }
 
-func TestMaxConnections(t *testing.T) {
+func TestAtMaxConnectionsOnlyAnIdleOneGivesWay(t *testing.T) {
 	t.Parallel()
 	server := servertest.Start(t, "--max-connections", "1")
-	first, second := servertest.Dial(t, server.Addr), servertest.Connect(t, server.Addr)
-	servertest.Over(t, first).NewLayout("EM")
-	wantVerdict(t, errOf(second.NewGame(t.Context(), &pb.NewGameRequest{})), "Unavailable")
-	must(t, first.Close())
-	second.NewLayout("EM")
+	idle := servertest.Dial(t, server.Addr)
+	id := servertest.Over(t, idle).NewLayout("EM").GameId
+	servertest.Connect(t, server.Addr).Follow(id, nil)
+	eventually(t, "the idle connection is closed", func() bool { return idle.GetState() == connectivity.Idle })
+	wantVerdict(t, errOf(servertest.Connect(t, server.Addr).NewGame(t.Context(), &pb.NewGameRequest{})), "Unavailable")
+}
+
+func TestCallsAreServedThroughTheShutdownDelay(t *testing.T) {
+	t.Parallel()
+	probes := servertest.FreeAddress(t)
+	server, httpAddress := startHTTP(t, "--metrics-listen", probes, "--shutdown-delay", "1h", "--shutdown-timeout", "1ms")
+	c := servertest.Connect(t, server.Addr)
+	id := c.NewLayout("EEM").GameId
+	stream, _ := c.Follow(id, nil)
+	server.Signal(syscall.SIGTERM)
+	eventually(t, "/readyz fails", func() bool {
+		return fetch(t, http.MethodGet, "http://"+probes+"/readyz", "").status == http.StatusServiceUnavailable
+	})
+	servertest.Connect(t, server.Addr).Move(id, "flag 0,0")
+	servertest.ConnectHTTP(t, httpAddress).Move(id, "resign")
+	_, err := servertest.Drain(stream)
+	must(t, err)
+
+	servertest.Start(t, "--shutdown-delay", "100ms").Stop(syscall.SIGTERM)
+}
+
+func TestAServerWhoseStoreIsOpeningIsAliveButNotReady(t *testing.T) {
+	t.Parallel()
+	silent, probes := servertest.Listen(t, "127.0.0.1:0"), servertest.FreeAddress(t)
+	defer func() { _ = silent.Close() }()
+	cmd := exec.Command(servertest.Program(t, "server"), "--listen", "127.0.0.1:0", "--metrics-listen", probes, "--store", "postgres://"+silent.Addr().String()+"/games")
+	must(t, cmd.Start())
+	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+	opening, err := silent.Accept()
+	must(t, err)
+	defer func() { _ = opening.Close() }()
+	wantEqual(t, "/healthz", fetch(t, http.MethodGet, "http://"+probes+"/healthz", "").status, http.StatusOK)
+	wantEqual(t, "/readyz", fetch(t, http.MethodGet, "http://"+probes+"/readyz", "").status, http.StatusServiceUnavailable)
+}
+
+func TestProfilesAreServedOnlyWhenAskedFor(t *testing.T) {
+	t.Parallel()
+	for flag, want := range map[string]int{"--pprof": http.StatusOK, "--pprof=false": http.StatusNotFound} {
+		probes := servertest.FreeAddress(t)
+		_, httpAddress := startHTTP(t, "--metrics-listen", probes, flag)
+		status := func(address, name string) int {
+			return fetch(t, http.MethodGet, "http://"+address+"/debug/pprof/"+name, "").status
+		}
+		wantEqual(t, "the heap with "+flag, status(probes, "heap"), want)
+		wantEqual(t, "the command line with "+flag, status(probes, "cmdline"), http.StatusNotFound)
+		wantEqual(t, "the heap on the public listener with "+flag, status(httpAddress, "heap"), http.StatusNotFound)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"sync/atomic"
 	"time"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
@@ -17,11 +18,10 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/web"
 )
 
-// Run serves until ctx ends. Three quarters of the shutdown timeout go to calls under
-// way, and most of the rest to closing the store. What was acknowledged is already
-// durable, so it is safe to leave behind whatever has not closed by then.
+// Run serves until ctx ends, and for the shutdown delay. Three quarters of the shutdown
+// timeout then go to calls under way, and most of the rest to closing the store. What was
+// acknowledged is already durable, so it is safe to leave behind whatever has not closed by then.
 func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
-	tuning.Collector()
 	stopped := make(chan error, 1)
 	go func() { stopped <- c.serve(ctx, log, c.ShutdownTimeout/4*3) }()
 	select {
@@ -33,7 +33,7 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	select {
 	case err := <-stopped:
 		return err
-	case <-time.After(c.ShutdownTimeout / 10 * 9):
+	case <-time.After(c.ShutdownDelay + c.ShutdownTimeout/10*9):
 		log.Warn("stopping at the deadline, with some things still open")
 		return nil
 	}
@@ -41,7 +41,10 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 
 // serve leaves its listeners to the end of the process if it fails to start.
 func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.Duration) (err error) {
-	config, err := c.transportConfig(log)
+	host := hostLimits()
+	limits := c.limitFlags.resolve(host)
+	tuning.Collector(host.memory)
+	config, err := c.transportConfig(limits, log)
 	if err != nil {
 		return err
 	}
@@ -64,10 +67,13 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	defer traces.Close(context.WithoutCancel(ctx))
 	config.Traces = traces.Handler
 
+	var serving atomic.Pointer[transport.Server]
 	onCommit := func(int, time.Duration) {}
 	if metricsListener != nil {
 		config.Metrics = telemetry.NewMetrics()
 		onCommit = config.Metrics.Committed
+		ready := func() bool { return serving.Load() != nil && serving.Load().Ready() }
+		c.serveMetrics(metricsListener, config.Metrics.Handler(), ready, log)
 	}
 
 	kept, err := c.openStoreToServe(ctx, config.Metrics, log)
@@ -78,7 +84,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	config.Ping = kept.Ping
 
 	manager := games.NewManager(games.Config{
-		Store: kept, Retention: c.Retention, CacheSize: int(c.CacheSize),
+		Store: kept, Retention: c.Retention, CacheSize: limits.cacheSize,
 		Encoder: api.Encoder{}, Scheduler: api.Scheduler{}, OnCommit: onCommit, Log: log,
 	})
 	defer manager.Close()
@@ -86,9 +92,11 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 
 	server := transport.NewServer(config)
 	if metricsListener != nil {
-		metrics := config.Metrics.Handler(telemetry.Sources{Cached: manager.Cached, Admission: config.Admission.Stats})
-		serveMetrics(metricsListener, metrics, server.Ready, log)
+		config.Metrics.AddSources(telemetry.Sources{Cached: manager.Cached, Admission: config.Admission.Stats})
+		log.Info("exporting metrics", "url", "http://"+metricsListener.Addr().String()+"/metrics")
 	}
+	serving.Store(server)
+	limits.log(log, host)
 	if httpListener != nil {
 		c.warnIfOpen(httpListener, log)
 		log.Info("taking HTTP calls", "addr", httpListener.Addr().String())
@@ -102,8 +110,11 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 }
 
 // transportConfig returns the part of the configuration that says who may call, and how much.
-func (c *serveCommand) transportConfig(log *slog.Logger) (config transport.Config, err error) {
-	config = transport.Config{PublicPlay: c.PublicPlay, CORSOrigins: c.CORSOrigin, MaxConnectionAge: c.MaxConnectionAge, Log: log}
+func (c *serveCommand) transportConfig(limits limits, log *slog.Logger) (config transport.Config, err error) {
+	config = transport.Config{PublicPlay: c.PublicPlay, MaxConnectionAge: c.MaxConnectionAge, ShutdownDelay: c.ShutdownDelay, Log: log}
+	for _, origin := range c.CORSOrigin {
+		config.CORSOrigins = append(config.CORSOrigins, asBrowsersWriteIt(origin))
+	}
 	if !c.NoPage {
 		config.Page = web.Handler()
 	}
@@ -113,14 +124,14 @@ func (c *serveCommand) transportConfig(log *slog.Logger) (config transport.Confi
 			return config, fmt.Errorf("cannot set up TLS: %w", err)
 		}
 	}
-	limits := admission.Config{Memory: c.callMemory(), MaxCalls: c.MaxInflight, MaxStreams: c.MaxWatchers, MaxConns: c.MaxConnections, Log: log}
+	admitting := admission.Config{Memory: limits.callMemory, MaxCalls: limits.calls, MaxStreams: limits.streams, MaxConns: limits.conns, Log: log}
 	if c.TokenFile != "" {
-		limits.Tokens, err = admission.LoadTokens(c.TokenFile)
+		admitting.Tokens, err = admission.LoadTokens(c.TokenFile)
 		if err != nil {
 			return config, fmt.Errorf("--token-file: %w", err)
 		}
 	}
-	config.Admission = admission.New(limits)
+	config.Admission = admission.New(admitting)
 	return config, nil
 }
 

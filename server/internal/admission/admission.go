@@ -1,25 +1,28 @@
 // Package admission decides who may call, and how much memory and CPU a call may
 // take. It knows no protocol.
 //
-// A transport opens a [Conn] for each socket, admits a [Call] on it for each RPC, and
-// reports the bytes that come and go. Handlers use [Do] for costly work.
+// A transport opens a [Conn] for each socket, begins a [Call] on it for each RPC, and
+// reports each request and reply. Handlers use [Do] for costly work.
 //
-// Everything is charged to a connection, and one rule keeps connections fair: a
-// connection may take more only while it holds less than what is still free.
+// Everything is charged to a call, and through it to three nested accounts: the
+// server's, its class's and its flow's (budget.go). What does not fit waits in one queue,
+// shortest first (queue.go). What waits for a caller is timed by one sweep (sweep.go).
 package admission
 
 import (
+	"container/list"
 	"context"
 	"errors"
 	"log/slog"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // The reasons for which a call is refused or ended.
 var (
-	ErrBadToken    = errors.New("the bearer token is missing or wrong")
+	ErrBadToken    = errors.New("the bearer token is missing, wrong or revoked")
 	ErrOverloaded  = errors.New("the server is overloaded")
 	ErrSlowRequest = errors.New("the request did not arrive within " + RequestTimeout.String())
 	ErrStalled     = errors.New("the stream has taken nothing for " + StallTimeout.String())
@@ -42,26 +45,42 @@ type Config struct {
 type Controller struct {
 	config Config
 	cores  int
+	// clock is the time that the sweeps have counted. It is cheaper to read than the real one.
+	clock atomic.Int64
 
-	// mu guards the fields below, and those of each Conn. A Call's lock comes first.
-	mu     sync.Mutex
-	conns  map[*Conn]struct{}
-	open   [kinds]int
-	held   usage // the sum over conns
-	turns  scheduler
-	closed int // connections that were closed for their memory
+	// mu guards the fields below, and those of each Conn and Call that are not atomic.
+	mu             sync.Mutex
+	server, public *account
+	flows          map[flowKey]*account
+	conns          [closed]list.List // by state
+	pending        [closed]list.List // calls that are not admitted, by the state that they put their connection in
+	calls          list.List         // all others
+
+	queue         []*waiter             // oldest first
+	queuedStreams [closed]chan struct{} // has an item for each stream in the queue, by class as pending is
+	grants        int                   // how many waiters have left the queue with what they wanted
+	freed         bool                  // memory or a slot has come back since the queue was searched
+	shortages     map[shortage]*Conn
+
+	lastShortCall, stopped time.Duration
+	stopping               bool
+	openConns, closedConns int
 }
 
 // New returns a controller. Call [Controller.Run] as well.
 func New(config Config) *Controller {
-	return &Controller{config: config, cores: runtime.GOMAXPROCS(0), conns: map[*Conn]struct{}{}}
+	c := &Controller{config: config, cores: runtime.GOMAXPROCS(0), flows: map[flowKey]*account{}, shortages: map[shortage]*Conn{}}
+	c.server, c.public = newAccounts(config, c.cores)
+	c.queuedStreams[publicCalls] = make(chan struct{}, maxQueuedStreams)
+	c.queuedStreams[tokenCalls] = make(chan struct{}, maxQueuedStreams)
+	return c
 }
 
-// Run takes back memory that is wanted, and follows the token file, until ctx ends.
+// Run times calls, and follows the token file, until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
 	// Nothing waits for a reload, since reading a file can block.
 	go every(ctx, reloadInterval, func() { c.config.Tokens.reload(c.config.Log) })
-	every(ctx, reclaimInterval, c.reclaim)
+	every(ctx, sweepInterval, c.sweep)
 }
 
 func every(ctx context.Context, interval time.Duration, do func()) {
@@ -76,14 +95,24 @@ func every(ctx context.Context, interval time.Duration, do func()) {
 	}
 }
 
+func (c *Controller) now() time.Duration { return time.Duration(c.clock.Load()) }
+
+// EndStreams ends all streams, and any that begin later, with [ErrStopping].
+func (c *Controller) EndStreams() {
+	c.mu.Lock()
+	defer c.unlock()
+	c.stopping, c.stopped = true, c.now()
+	c.checkCalls()
+}
+
 // Stats is what a [Controller] has admitted, at one moment.
 type Stats struct {
 	Conns, Streams int
 	// Bytes is how much of Config.Memory is in use.
 	Bytes int
-	// WaitingTurns counts the costly work that has not begun.
-	WaitingTurns int
-	// ClosedConns counts the connections that were ever closed for their memory.
+	// Waiting counts the work that waits for the CPU or for memory.
+	Waiting int
+	// ClosedConns counts the connections that were ever closed for the sake of others.
 	ClosedConns int
 }
 
@@ -91,9 +120,6 @@ type Stats struct {
 func (c *Controller) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	stats := Stats{Conns: len(c.conns), Streams: c.open[stream], Bytes: c.held.total(), ClosedConns: c.closed}
-	for _, conn := range c.turns.waiting {
-		stats.WaitingTurns += conn.firstTurns.Len() + conn.laterTurns.Len()
-	}
-	return stats
+	used := &c.server.used
+	return Stats{Conns: c.openConns, Streams: used[streams], Bytes: used.bytes(), Waiting: len(c.queue), ClosedConns: c.closedConns}
 }

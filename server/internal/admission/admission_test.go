@@ -3,8 +3,10 @@ package admission
 import (
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,116 +17,30 @@ import (
 
 const mebibyte = 1 << 20
 
-// onFakeClock runs a test with a controller of 64 MiB, of which work has 48, and 4 cores.
-func onFakeClock(t *testing.T, test func(*testing.T, *Controller)) {
+// A rig is a controller of four cores and 64 MiB, on a fake clock, whose one token is "secret".
+type rig struct {
+	*Controller
+	t         *testing.T
+	tokenFile string
+}
+
+func onRig(t *testing.T, test func(rig), adjust ...func(*Config)) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "tokens")
+	must(t, os.WriteFile(file, []byte("secret"), 0o600))
 	synctest.Test(t, func(t *testing.T) {
-		c := New(Config{Memory: 64 * mebibyte, MaxCalls: 256, MaxStreams: 256, MaxConns: 256, Log: slog.New(slog.DiscardHandler)})
-		c.cores = 4
-		go c.Run(t.Context())
-		test(t, c)
-	})
-}
-
-// A caller is a connection whose calls end when it is closed, as a transport's do.
-type caller struct {
-	t      *testing.T
-	conn   *Conn
-	ctx    context.Context
-	cancel context.CancelFunc
-}
-
-func connect(t *testing.T, c *Controller) *caller {
-	k := &caller{t: t}
-	k.ctx, k.cancel = context.WithCancel(t.Context())
-	var err error
-	k.conn, err = c.Open(k, 1)
-	must(t, err)
-	return k
-}
-
-func (k *caller) Close() error {
-	k.cancel()
-	k.conn.SocketClosed()
-	return nil
-}
-
-func (k *caller) isClosed() bool {
-	synctest.Wait()
-	return k.ctx.Err() != nil
-}
-
-// A wholeRequest has arrived, and is its size.
-type wholeRequest int
-
-func (wholeRequest) Read() error { return nil }
-
-func (wholeRequest) Interrupt(error) {}
-
-func (r wholeRequest) Decode() (Size, error) { return Size{Bytes: int(r), Wire: int(r)}, nil }
-
-// An unfinishedRequest goes on arriving until its connection closes.
-type unfinishedRequest struct {
-	wholeRequest
-	ctx context.Context
-}
-
-func (r unfinishedRequest) Read() error {
-	<-r.ctx.Done()
-	return r.ctx.Err()
-}
-
-// tryCall begins a call whose request has the given size.
-func (k *caller) tryCall(bytes int) (context.Context, *Call, error) {
-	ctx, call, err := k.conn.Admit(k.ctx, Header{})
-	if err != nil {
-		return nil, nil, err
-	}
-	err = call.Receive(ctx, wholeRequest(bytes))
-	return ctx, call, err
-}
-
-func (k *caller) call() (context.Context, *Call) {
-	ctx, call, err := k.tryCall(0)
-	must(k.t, err)
-	return ctx, call
-}
-
-// work starts a call that works for a time, and then calls done with its result.
-func (k *caller) work(cost Cost, duration time.Duration, done func(*Call)) {
-	ctx, call := k.call()
-	go func() {
-		defer call.End()
-		err := Do(ctx, cost, func() error {
-			<-time.After(duration)
-			return nil
-		})
-		if err == nil {
-			done(call)
+		tokens, err := LoadTokens(file)
+		must(t, err)
+		config := Config{Memory: 64 * mebibyte, MaxCalls: 100, MaxStreams: 100, MaxConns: 1000, Tokens: tokens, Log: slog.New(slog.DiscardHandler)}
+		for _, change := range adjust {
+			change(&config)
 		}
-	}()
-	synctest.Wait()
-}
-
-// keep starts a call that keeps memory for good, as a simulation does.
-func (k *caller) keep(bytes int) context.Context {
-	ctx, _ := k.call()
-	must(k.t, Do(ctx, Cost{Kept: bytes}, func() error { return nil }))
-	return ctx
-}
-
-// leaveUnread starts calls whose replies take a mebibyte each, and are never written.
-func (k *caller) leaveUnread(calls int) {
-	for range calls {
-		k.work(Cost{Kept: mebibyte}, 0, func(call *Call) { call.Queued(mebibyte) })
-	}
-}
-
-// timeWork returns how long one piece of work that takes no time has to wait.
-func (k *caller) timeWork(cost Cost) time.Duration {
-	began, done := time.Now(), make(chan struct{})
-	k.work(cost, 0, func(*Call) { close(done) })
-	<-done
-	return time.Since(began)
+		c := New(config)
+		c.cores = 4
+		c.server, c.public = newAccounts(config, c.cores)
+		go c.Run(t.Context())
+		test(rig{Controller: c, t: t, tokenFile: file})
+	})
 }
 
 func must(t *testing.T, err error) {
@@ -134,313 +50,435 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func want[T comparable](t *testing.T, what string, got, wanted T) {
-	t.Helper()
-	if got != wanted {
-		t.Errorf("%s: got %v, want %v", what, got, wanted)
+func want[T comparable](r rig, what string, got, want T) {
+	r.t.Helper()
+	if got != want {
+		r.t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
 
-var solve = Cost{Temporary: mebibyte}
-
-// timeSolves returns how long some solves of a second each take together.
-func (k *caller) timeSolves(count int) time.Duration {
-	began := time.Now()
-	var solving sync.WaitGroup
-	for range count {
-		solving.Add(1)
-		k.work(solve, time.Second, func(*Call) { solving.Done() })
-	}
-	solving.Wait()
-	return time.Since(began)
+func pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
 }
 
-func TestCostlyWorkLeavesACoreOnlyToOtherConnections(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		bot, player := connect(t, c), connect(t, c)
-		keepMoving := func(k *caller) {
-			for ticks := time.Tick(100 * time.Millisecond); k.ctx.Err() == nil; {
-				_, call := k.call()
-				call.End()
-				select {
-				case <-ticks:
-				case <-k.ctx.Done():
-				}
-			}
-		}
-		go keepMoving(bot)
-		want(t, "12 solves beside the same caller's moves", bot.timeSolves(12), 3*time.Second)
-		go keepMoving(player)
-		synctest.Wait()
-		want(t, "12 solves beside another's moves", bot.timeSolves(12), 4*time.Second)
-		want(t, "the wait of cheap work", player.timeWork(Cost{Kept: SmallBytes}), 0)
-	})
+type testConn struct {
+	*Conn
+	rig    rig
+	closed atomic.Bool
 }
 
-func TestConnectionsShareTheCPUByTime(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		c.cores = 1
-		slow, quick := connect(t, c), connect(t, c)
-		var slowDone, quickDone atomic.Int32
-		for range 100 {
-			slow.work(solve, time.Second, func(*Call) { slowDone.Add(1) })
-			quick.work(solve, 100*time.Millisecond, func(*Call) { quickDone.Add(1) })
-		}
-		<-time.After(10*time.Second + time.Millisecond)
-		want(t, "slow and quick turns in 10 s", [...]int32{slowDone.Load(), quickDone.Load()}, [...]int32{5, 50})
-		if wait := connect(t, c).timeWork(solve); wait > 1100*time.Millisecond {
-			t.Errorf("a newcomer waited %v, which is more than one turn of each", wait)
-		}
-		_, _ = slow.Close(), quick.Close()
-		<-time.After(time.Second)
-		want(t, "what is left", c.Stats(), Stats{Conns: 1})
-	})
-}
-
-func TestOneConnectionLeavesRoomForOthers(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		deaf := connect(t, c)
-		deaf.leaveUnread(100)
-		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 16)
-		want(t, "another's wait", connect(t, c).timeWork(Cost{Kept: 15 * mebibyte}), 0)
-
-		<-time.After(longPatience - time.Second)
-		want(t, "closed early", deaf.isClosed(), false)
-		<-time.After(2 * time.Second)
-		want(t, "closed", deaf.isClosed(), true)
-		want(t, "what is left", c.Stats(), Stats{Conns: 1, ClosedConns: 1})
-	})
-}
-
-func TestUnreadRepliesGoOnlyWhenTheirRoomIsWanted(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		reader, large, small := connect(t, c), connect(t, c), connect(t, c)
-		_, slowRead := reader.call()
-		slowRead.Queued(10 * mebibyte)
-		large.leaveUnread(5)
-		small.leaveUnread(2)
-		<-time.After(time.Hour)
-		want(t, "closed while there is room", c.Stats().ClosedConns, 0)
-
-		slowRead.Progressed()
-		if wait := connect(t, c).timeWork(Cost{Kept: 20 * mebibyte}); wait > reclaimInterval {
-			t.Errorf("work waited %v", wait)
-		}
-		want(t, "which are closed", [...]bool{reader.isClosed(), large.isClosed(), small.isClosed()}, [...]bool{false, true, false})
-	})
-}
-
-func TestMemoryThatIsKeptForGoodIsTakenBack(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		simulator := connect(t, c)
-		simulator.keep(30 * mebibyte)
-		player := connect(t, c)
-		want(t, "the wait", player.timeWork(Cost{Kept: 20 * mebibyte}), longPatience)
-		want(t, "closed", simulator.isClosed(), true)
-	})
-}
-
-func TestACallThatKeepsMemoryPassesThoseThatWaitForIt(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		k, nothing := connect(t, c), func() error { return nil }
-		ctx, _ := k.call()
-		must(t, Do(ctx, Cost{Kept: 30 * mebibyte}, nothing))
-		var order []string
-		k.work(Cost{Kept: 20 * mebibyte}, 0, func(*Call) { order = append(order, "waiter") })
-		must(t, Do(ctx, Cost{Kept: 25 * mebibyte}, nothing))
-		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 30)
-		order = append(order, "keeper")
-		Release(ctx)
-		synctest.Wait()
-		want(t, "in order", slices.Equal(order, []string{"keeper", "waiter"}), true)
-	})
-}
-
-func TestAConnectionWithFewCallsGetsPastAFullHouse(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		admitted := func(k *caller) (count int) {
-			for {
-				_, _, err := k.tryCall(0)
-				if err != nil {
-					want(t, "overloaded", errors.Is(err, ErrOverloaded), true)
-					return count
-				}
-				count++
-			}
-		}
-		want(t, "the first connection's calls", admitted(connect(t, c)), 256)
-		for range 128 {
-			want(t, "a later connection's calls", admitted(connect(t, c)), 2)
-		}
-		want(t, "calls past twice the limit", admitted(connect(t, c)), 0)
-	})
-}
-
-func TestRequestsThatOverflowCostTheLargestHolder(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		upload := func(k *caller, requests int) {
-			for range requests {
-				ctx, call, err := k.conn.Admit(k.ctx, Header{})
-				must(t, err)
-				go func() {
-					defer call.End()
-					_ = call.Receive(ctx, unfinishedRequest{ctx: ctx})
-				}()
-			}
-			<-time.After(2 * bulkWindow)
-			k.conn.SocketRead(requests * MaxRequestBytes)
-		}
-		large, small := connect(t, c), connect(t, c)
-		upload(large, 10)
-		want(t, "mebibytes held", c.Stats().Bytes/mebibyte, 40)
-		_, _, err := large.tryCall(0)
-		want(t, "its next call is refused", errors.Is(err, ErrOverloaded), true)
-		upload(small, 7)
-		want(t, "which are closed", [...]bool{large.isClosed(), small.isClosed()}, [...]bool{true, false})
-	})
-}
-
-func TestTrafficThatIsNoRequestDoesNotAddUp(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		k := connect(t, c)
-		k.conn.SocketRead(100 * mebibyte)
-		want(t, "what is held", c.Stats(), Stats{Conns: 1})
-	})
-}
-
-// A sentRequest arrives when it is sent one.
-type sentRequest struct {
-	wholeRequest
-	sent chan struct{}
-}
-
-func (r sentRequest) Read() error {
-	if _, open := <-r.sent; !open {
-		return io.EOF
-	}
+func (c *testConn) Close() error {
+	c.closed.Store(true)
 	return nil
 }
 
-func TestTrafficBesideBusyStreamsDoesNotAddUp(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		k := connect(t, c)
-		var streams []chan struct{}
-		for range 20 {
-			ctx, call := k.call()
-			request := sentRequest{sent: make(chan struct{})}
-			defer close(request.sent)
-			streams = append(streams, request.sent)
-			go func() {
-				for call.Receive(ctx, request) == nil {
-					Release(ctx)
-				}
-			}()
+func (r rig) open() *testConn {
+	conn := &testConn{rig: r}
+	var err error
+	conn.Conn, err = r.Open(conn)
+	must(r.t, err)
+	return conn
+}
+
+type testCall struct {
+	*Call
+	ctx          context.Context
+	cancel       context.CancelCauseFunc
+	writeAborted atomic.Bool
+}
+
+func (c *testCall) Cancel(cause error, abortWrite bool) {
+	c.writeAborted.Store(abortWrite)
+	c.cancel(cause)
+}
+
+var (
+	backend     = Header{Authorization: []string{"Bearer secret"}}
+	backendSees = Header{Authorization: backend.Authorization, Method: Method{Stream: true}}
+	simulation  = Header{Authorization: backend.Authorization, Method: Method{Stream: true, ClientStream: true, LongLived: true}}
+	player      = Header{Method: Method{Public: true}}
+	spectator   = Header{Method: Method{Public: true, Stream: true}}
+)
+
+func (c *testConn) begin(header Header) *testCall {
+	call := &testCall{}
+	ctx, cancel := context.WithCancelCause(c.rig.t.Context())
+	call.cancel = cancel
+	call.ctx, call.Call = c.Begin(ctx, header, call)
+	return call
+}
+
+// tryCall returns nil if the call is refused.
+func (c *testConn) tryCall(header Header, game string) *testCall {
+	call := c.begin(header)
+	if call.Received(0, game) != nil {
+		call.End()
+		return nil
+	}
+	return call
+}
+
+func (c *testConn) call(header Header, game string) *testCall {
+	c.rig.t.Helper()
+	call := c.tryCall(header, game)
+	if call == nil {
+		c.rig.t.Fatal("a call was refused")
+	}
+	return call
+}
+
+// fill makes calls until one is refused, and counts them.
+func (c *testConn) fill(header Header, game string) (count int) {
+	for c.tryCall(header, game) != nil {
+		count++
+	}
+	return count
+}
+
+// A job is one Do on a goroutine of its own, whose work lasts until it is finished.
+type job struct {
+	began  atomic.Bool
+	finish context.CancelFunc
+	err    chan error
+}
+
+func (c *testCall) start(cost Cost) *job {
+	working, finish := context.WithCancel(c.ctx)
+	j := &job{finish: finish, err: make(chan error, 1)}
+	go func() {
+		j.err <- Do(c.ctx, cost, func() error {
+			j.began.Store(true)
+			<-working.Done()
+			return nil
+		})
+	}()
+	synctest.Wait()
+	return j
+}
+
+// keep reports whether the call got memory to keep at once.
+func (c *testCall) keep(bytes int) bool {
+	j := c.start(Cost{Kept: bytes})
+	j.finish()
+	synctest.Wait()
+	return j.began.Load()
+}
+
+func (c *testCall) leaveUnread(bytes int) {
+	c.keep(bytes)
+	c.Queued(bytes)
+	c.End()
+}
+
+var (
+	long  = Cost{Temporary: 2 * mebibyte}
+	short = Cost{Spare: mebibyte}
+)
+
+// running starts count jobs, each in a call of its own, and counts those that begin.
+func (c *testConn) running(count int, header Header, cost Cost) (began int) {
+	for i := range count {
+		if c.call(header, fmt.Sprint(i)).start(cost).began.Load() {
+			began++
 		}
-		for step := range 1000 {
-			k.conn.SocketRead(10_000)
-			streams[step%len(streams)] <- struct{}{}
+	}
+	return began
+}
+
+func TestCallsWithoutATokenShareHalf(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		want(r, "slots", conn.running(4, player, long), 2)
+		want(r, "watches of one game", conn.fill(spectator, "first"), 10)
+		want(r, "watches of that game, on another connection", r.open().fill(spectator, "first"), 0)
+		streams := 10
+		for game := range 100 {
+			streams += conn.fill(spectator, fmt.Sprint(game))
+		}
+		want(r, "watches of any number of games", streams, 50)
+		want(r, "watches with a token", conn.fill(backendSees, "first"), 50)
+		want(r, "slots with a token", conn.running(4, backend, long), 2)
+	})
+}
+
+func TestACallerAloneGetsEverything(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		want(r, "watches", conn.fill(backendSees, "game"), 100)
+		call, began := conn.call(backend, ""), 0
+		for range 5 {
+			if call.start(Cost{Kept: 8 * mebibyte}).began.Load() {
+				began++
+			}
+		}
+		want(r, "slots of one call", began, 4)
+		want(r, "what it keeps", r.Stats().Bytes, 8*mebibyte)
+	})
+}
+
+func TestOneGamesCallsLeaveRoomForOthers(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		want(r, "calls on one game", conn.fill(backend, "busy"), 95)
+		conn.call(backend, "other")
+	})
+}
+
+func TestLongWorkLeavesACoreWhileThereAreShortCalls(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		conn.call(backend, "game").End()
+		want(r, "long slots", conn.running(4, backend, long), 3)
+		passing := conn.call(backend, "").start(short)
+		want(r, "short work runs", passing.began.Load(), true)
+		passing.finish()
+		pass(patience + 2*sweepInterval)
+		want(r, "work that waits a while later", r.Stats().Waiting, 0)
+	})
+}
+
+func TestShortWorkGoesFirstAndNothingStarves(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		conn.running(3, backend, long)
+		last := conn.call(backend, "").start(long)
+		var (
+			mu    sync.Mutex
+			order []string
+		)
+		queue := func(name string, call *testCall, cost Cost) {
+			go func() {
+				_ = Do(call.ctx, cost, func() error {
+					mu.Lock()
+					defer mu.Unlock()
+					order = append(order, name)
+					return nil
+				})
+			}()
 			synctest.Wait()
 		}
-		if held := c.Stats().Bytes; held > 3*mebibyte {
-			t.Errorf("10 MB of other traffic left %d bytes charged", held)
+		used := conn.call(backend, "")
+		used.cpuTime = time.Second
+		queue("has run long", used, short)
+		queue("public and long", conn.call(player, "a"), long)
+		queue("larger", conn.call(backend, ""), Cost{Temporary: 3 * mebibyte})
+		queue("long", conn.call(backend, ""), long)
+		queue("public", conn.call(player, "b"), short)
+		for range 7 {
+			queue("short", conn.call(backend, ""), short)
 		}
+		last.finish()
+		synctest.Wait()
+		wanted := append(slices.Repeat([]string{"short"}, 7), "has run long", "public", "long", "larger", "public and long")
+		want(r, "the order", fmt.Sprint(order), fmt.Sprint(wanted))
 	})
 }
 
-func TestSmallRepliesAreNotTakenForUnreadOnes(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		simulator, player := connect(t, c), connect(t, c)
-		simulator.keep(30 * mebibyte)
-		for range 64 {
-			_, call := player.call()
-			call.Queued(1000)
-			call.End()
+func TestWaitingWorkKeepsNoMoveOut(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		refused := 0
+		for i := range 200 {
+			call := conn.call(backend, fmt.Sprint(i))
+			if j := call.start(long); len(j.err) > 0 && errors.Is(<-j.err, ErrOverloaded) {
+				refused++
+				call.End()
+			}
 		}
-		connect(t, c).timeWork(Cost{Kept: 20 * mebibyte})
-		want(t, "which are closed", [...]bool{simulator.isClosed(), player.isClosed()}, [...]bool{true, false})
+		want(r, "refused", refused, 149)
+		want(r, "short work is refused", len(conn.call(backend, "").start(short).err), 0)
 	})
 }
 
-func TestNewConnectionsDoNotStarveAnOldOne(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		c.cores = 1
-		old := connect(t, c)
-		old.timeSolves(1)
-		var callers sync.WaitGroup
-		for range 4 {
-			callers.Go(func() {
-				for range 50 {
-					ctx, call := connect(t, c).call()
-					_ = Do(ctx, solve, func() error { <-time.After(time.Second); return nil })
-					call.End()
+func TestLongLivedWorkIsRefusedAtItsShareAndCostsNoConnection(t *testing.T) {
+	onRig(t, func(r rig) {
+		proxy := r.open()
+		for range 2 {
+			call := proxy.call(simulation, "")
+			want(r, "a simulation fits", call.keep(10*mebibyte), true)
+			call.Queued(3 * mebibyte)
+		}
+		third := r.open().call(simulation, "").start(Cost{Kept: 10 * mebibyte})
+		want(r, "a reply fits", proxy.call(backend, "game").keep(8*mebibyte), true)
+		pass(2 * patience)
+		want(r, "the third is refused", errors.Is(<-third.err, ErrOverloaded), true)
+		want(r, "the connection is closed", proxy.closed.Load(), false)
+	})
+}
+
+func TestUnreadRepliesCostAConnectionOnlyWhenOthersLackTheirMemory(t *testing.T) {
+	onRig(t, func(r rig) {
+		stuck := r.open()
+		for range 3 {
+			stuck.call(backend, "a").leaveUnread(4 * mebibyte)
+		}
+		want(r, "something smaller fits", r.open().call(backend, "b").keep(mebibyte), true)
+		own := stuck.call(backend, "a").start(Cost{Kept: 4 * mebibyte})
+		pass(2 * StallTimeout)
+		want(r, "it is closed for its own calls", stuck.closed.Load(), false)
+		want(r, "which are refused", errors.Is(<-own.err, ErrOverloaded), true)
+
+		other := r.open().call(backend, "b").start(Cost{Kept: 4 * mebibyte})
+		pass(2 * sweepInterval)
+		want(r, "it is closed for another's", stuck.closed.Load(), true)
+		want(r, "which gets the memory", other.began.Load(), true)
+	})
+}
+
+func TestAConnectionThatTakesOtherRepliesGetsLonger(t *testing.T) {
+	onRig(t, func(r rig) {
+		proxy := r.open()
+		proxy.call(backend, "a").leaveUnread(15 * mebibyte)
+		r.open().call(backend, "b").start(Cost{Kept: 4 * mebibyte})
+		watch, began := proxy.call(backendSees, "c"), time.Now()
+		for !proxy.closed.Load() {
+			watch.Queued(10)
+			watch.Written(10)
+			pass(patience / 2)
+		}
+		want(r, "it lasted", time.Since(began).Truncate(time.Second), StallTimeout)
+	})
+}
+
+func TestSmallUnreadRepliesCountAsCalls(t *testing.T) {
+	onRig(t, func(r rig) {
+		stuck, other := r.open(), r.open()
+		for i := range 100 {
+			stuck.call(backend, fmt.Sprint(i)).leaveUnread(10)
+		}
+		pass(2 * patience)
+		want(r, "one more is refused", other.tryCall(backend, "game"), nil)
+		other.call(Header{Method: Method{Public: true, Health: true}}, "")
+		pass(2 * sweepInterval)
+		other.call(backend, "game")
+	})
+}
+
+func TestUnreadErrorsDoNot(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		for i := range 2 * maxPending {
+			call := conn.call(player, fmt.Sprint("unknown ", i))
+			call.Failed()
+			call.Queued(10)
+		}
+		want(r, "those that still wait", r.pending[publicCalls].Len(), maxPending)
+	})
+}
+
+func TestCallsThatWantMoreOfWhatTheyHoldAllFinish(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		var calls []*testCall
+		for i := range 14 {
+			calls = append(calls, conn.call(backend, fmt.Sprint(i)))
+			want(r, "a call keeps a little", calls[i].keep(mebibyte), true)
+		}
+		var growing sync.WaitGroup
+		for _, call := range calls {
+			growing.Go(func() {
+				defer call.End()
+				for _, kept := range []int{4 * mebibyte, 8 * mebibyte} {
+					_ = Do(call.ctx, Cost{Kept: kept}, func() error {
+						want(r, "over the share by more than one call", r.Stats().Bytes > (16+8)*mebibyte, false)
+						time.Sleep(time.Millisecond)
+						return nil
+					})
 				}
 			})
+		}
+		growing.Wait()
+		want(r, "what is left", r.Stats(), Stats{Conns: 1})
+		want(r, "flows", len(r.flows), 0)
+	})
+}
+
+func TestPendingCallsGiveWayAndTimeOut(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		trusted, first := conn.begin(backend), conn.begin(player)
+		for range maxPending - 1 {
+			conn.begin(player)
 		}
 		synctest.Wait()
-		if wait := old.timeWork(solve); wait > 10*time.Second {
-			t.Errorf("it waited %v behind 4 callers with turns of a second", wait)
-		}
-		callers.Wait()
+		want(r, "the oldest without a token", context.Cause(first.ctx), errDisplaced)
+		conn.call(player, "game")
+
+		first.Queued(10) // its refusal is not read
+		pass(RequestTimeout)
+		want(r, "the one with a token", trusted.Err(), nil)
+		pass(sweepInterval)
+		want(r, "and later", context.Cause(trusted.ctx), ErrSlowRequest)
+		want(r, "the unread refusal is given up", first.writeAborted.Load(), true)
 	})
 }
 
-func TestWorkThatWaitsForItsOwnConnectionIsRefused(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		simulator := connect(t, c)
-		simulator.keep(30 * mebibyte)
-		want(t, "the wait of work that keeps little", simulator.timeWork(solve), 0)
-		ctx, _ := simulator.call()
-		err := Do(ctx, Cost{Kept: mebibyte}, func() error { return nil })
-		want(t, "overloaded", errors.Is(err, ErrOverloaded), true)
-		want(t, "closed", simulator.isClosed(), false)
+func TestWaitingForMemoryIsNotTheCallersDelay(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		first, second := conn.begin(backend), conn.begin(backend)
+		must(r.t, first.Reserve(first.ctx, 6*mebibyte))
+		must(r.t, first.Received(6*mebibyte, ""))
+		time.AfterFunc(RequestTimeout*3/2, first.End)
+		must(r.t, second.Reserve(second.ctx, 4*mebibyte))
+		pass(RequestTimeout - time.Second)
+		must(r.t, second.Received(0, ""))
 	})
 }
 
-func TestALaterTurnWithoutRoomClosesNoConnection(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		ctx := connect(t, c).keep(mebibyte)
-		connect(t, c).keep(20 * mebibyte)
-		connect(t, c).keep(20 * mebibyte)
-		must(t, Do(ctx, Cost{Temporary: 30 * mebibyte}, func() error {
-			_, _, err := connect(t, c).tryCall(mebibyte)
-			return err
-		}))
-		want(t, "closed connections", c.Stats().ClosedConns, 0)
-	})
-}
-
-func TestAStreamThatHasEndedKeepsItsPlaceUntilItIsRead(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		for _, end := range []func(*Call){
-			func(call *Call) { call.Written(10_000) },
-			(*Call).Dropped,
-			func(call *Call) { call.conn.SocketClosed(); call.Dropped() },
-		} {
-			ctx, call, err := connect(t, c).conn.Admit(t.Context(), Header{Stream: true})
-			must(t, err)
-			must(t, call.Receive(ctx, wholeRequest(0)))
-			call.Queued(10_000)
-			call.End()
-			want(t, "streams and bytes", [...]int{c.Stats().Streams, c.Stats().Bytes}, [...]int{1, 0})
-			end(call)
-			want(t, "streams", c.Stats().Streams, 0)
-		}
-	})
-}
-
-func TestWaitingForAReadSlotIsNotTheCallersDelay(t *testing.T) {
-	onFakeClock(t, func(t *testing.T, c *Controller) {
-		k := connect(t, c)
-		var calls sync.WaitGroup
-		for range 20 {
-			calls.Go(func() {
-				_, call, err := k.tryCall(MaxRequestBytes)
-				want(t, "the error", err, nil)
-				<-time.After(RequestTimeout)
-				call.End()
-			})
+func TestANewConnectionTakesThePlaceOfTheLeastUsed(t *testing.T) {
+	onRig(t, func(r rig) {
+		conns := []*testConn{r.open(), r.open(), r.open(), r.open()}
+		conns[0].call(backendSees, "game")
+		conns[1].call(spectator, "game")
+		conns[2].call(player, "game").End()
+		for _, next := range []int{3, 2, 1} {
+			r.open().call(backendSees, "game")
 			synctest.Wait()
+			want(r, fmt.Sprint("closed ", next), conns[next].closed.Load(), true)
+			want(r, "closed in all", r.Stats().ClosedConns, 4-next)
 		}
-		calls.Wait()
+		_, err := r.Open(nil)
+		want(r, "one more is refused", errors.Is(err, ErrOverloaded), true)
+	}, func(c *Config) { c.MaxConns = 4 })
+}
+
+func TestFewConnectionsMayBeInLargeHeaders(t *testing.T) {
+	onRig(t, func(r rig) {
+		uploading, ordinary := r.open(), r.open()
+		uploading.call(player, "game")
+		uploading.SocketRead(mebibyte)
+		ordinary.SocketRead(ordinaryHeaderBytes)
+		for range 500 {
+			r.open().SocketRead(ordinaryHeaderBytes + 1)
+		}
+		synctest.Wait()
+		want(r, "open", r.Stats().Conns, 2+maxInLargeHeaders)
+		want(r, "the others are closed", uploading.closed.Load() || ordinary.closed.Load(), false)
+	})
+}
+
+func TestAReadableTokenFileIsTheTruth(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		save := func(text string) {
+			must(r.t, os.WriteFile(r.tokenFile, []byte(text), 0o600))
+			pass(2 * reloadInterval)
+		}
+		stream := conn.call(backendSees, "game")
+		save("other\nsecret\ntwo words")
+		must(r.t, os.Remove(r.tokenFile))
+		pass(2*reloadInterval - rewriteTime/2)
+		must(r.t, os.WriteFile(r.tokenFile, nil, 0o600)) // as an editor begins to save it
+		pass(rewriteTime)
+		save("secret")
+		want(r, "the stream, with its token in a changed, a missing and a half-written file", stream.Err(), nil)
+
+		save("#secret")
+		want(r, "the stream, with no token in the file", context.Cause(stream.ctx), ErrBadToken)
+		want(r, "a new call", conn.begin(backend).Err(), ErrBadToken)
+		save("secret")
+		conn.call(backend, "game")
 	})
 }

@@ -1,200 +1,200 @@
 package admission
 
 import (
+	"container/list"
 	"context"
 	"fmt"
-	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// A kind tells which limit a call counts against.
-type kind int
-
-const (
-	unary kind = iota
-	stream
-	healthUnary
-	healthStream
-	kinds
-)
-
-func (k kind) isStream() bool { return k == stream || k == healthStream }
+// Method is what admission needs to know of an RPC.
+type Method struct {
+	// Stream tells that it has many replies, and ClientStream that it also has many requests.
+	Stream, ClientStream bool
+	// Public tells that it needs no token.
+	Public bool
+	// Health marks the health service, which is public also on a server without tokens.
+	Health bool
+	// LongLived tells that its work keeps memory through many slots.
+	LongLived bool
+}
 
 // Header is what is known of a call before its request is read.
 type Header struct {
-	Stream bool
-	// Health checks are counted apart, so that a busy server is not taken for a dead one.
-	Health bool
-	// Public tells that the call needs no token.
-	Public bool
+	Method
 	// Authorization holds the values of the header of that name.
 	Authorization []string
-	// Bytes is what the transport keeps for as long as a stream lasts, such as its headers.
+	// Bytes is the memory that the headers take.
 	Bytes int
 }
 
-func (h Header) kind() kind {
-	switch {
-	case h.Health && h.Stream:
-		return healthStream
-	case h.Health:
-		return healthUnary
-	case h.Stream:
-		return stream
-	}
-	return unary
+// A Canceler is how admission ends a call early.
+type Canceler interface {
+	// Cancel ends a stream's context, any wait for a request and, if asked to, a write that
+	// waits for the caller. It gets a goroutine of its own, perhaps after the call has ended.
+	Cancel(cause error, abortWrite bool)
 }
 
-// Call is one admitted RPC.
+// Call is one RPC. It lasts until it has ended and its replies have been written.
 type Call struct {
-	conn *Conn
-	kind kind
+	controller *Controller
+	conn       *Conn
+	connState  connState // the least that it puts conn in
+	canceler   Canceler
+	method     Method
+	token      *token // nil if it showed none that is valid
 
-	// These belong to the goroutine that receives.
-	headerBytes int
-	hasRequest  bool // the first one has arrived
-	hasReadSlot bool
+	class   *account
+	account *account // its flow's once it has a request, and until then its class's
+	flow    flowKey
+	held    amounts
+	keptIn  resource // where kept and unwritten replies are charged
+	kept    int      // what Do has left with it
 
-	// mu guards the fields below, which the transport's writer changes too.
-	mu       sync.Mutex
-	request  int  // the bytes of the latest request
-	kept     int  // what Do left with the call
-	queued   int  // the bytes of replies that are not yet written
-	tookTurn bool // some of its work was costly
-	ended    bool
-	hasPlace bool          // it counts against the limit of its kind
-	charged  usage         // what conn holds for it
-	written  chan struct{} // wakes AwaitWritten
+	list     *list.List // nil once it is over
+	element  *list.Element
+	admitted bool
+	cpuTime  time.Duration // of its slots since its latest request or [Release]
+	isLong   bool          // some of its work was not short
+
+	cause     atomic.Pointer[error] // why it was refused or cancelled
+	ended     atomic.Bool
+	usedSlots atomic.Bool   // since the last [Release]
+	deadline  atomic.Int64  // of the request that is being read, or 0
+	unwritten atomic.Int64  // bytes of replies
+	lastWrite atomic.Int64  // when they last shrank, or began to wait
+	written   chan struct{} // wakes AwaitWritten
 }
 
 type callKey struct{}
 
-var errOverShare = fmt.Errorf("%w: this connection holds its share of the memory for calls (--call-memory); try again shortly", ErrOverloaded)
+// maxPending bounds the calls that are not admitted. Each takes a goroutine, and up to
+// [WindowBytes] of its request.
+const maxPending = 1024
 
-// Admit begins a call, or fails with [ErrBadToken] or [ErrOverloaded]. The context
-// that it returns carries the call to [Do]. The caller ends the call.
-func (conn *Conn) Admit(ctx context.Context, header Header) (context.Context, *Call, error) {
+var errDisplaced = fmt.Errorf("%w: too many calls are waiting for their requests to be read; try again shortly", ErrOverloaded)
+
+// Begin returns a pending call, and a context that carries it to [Do]. The transport must
+// end the call, even if [Call.Err] refuses it at once with [ErrBadToken] or [ErrOverloaded].
+//
+// A pending call counts against no limit but maxPending, so callers that send no request
+// keep nobody out: at that limit the oldest gives way, in the class that has most.
+func (conn *Conn) Begin(ctx context.Context, header Header, canceler Canceler) (context.Context, *Call) {
 	c := conn.controller
-	if !header.Public && !c.config.Tokens.accept(header.Authorization) {
-		return ctx, nil, ErrBadToken
+	call := &Call{controller: c, conn: conn, canceler: canceler, method: header.Method, keptIn: replyBytes}
+	call.token = c.config.Tokens.find(header.Authorization)
+	call.class, call.connState = c.public, publicCalls
+	if call.token != nil || (c.config.Tokens == nil && !header.Health) {
+		call.class, call.connState = c.server, tokenCalls
 	}
+	call.account = call.class
+	if header.LongLived {
+		call.keptIn = longLivedBytes
+	}
+	if header.Stream {
+		call.written = make(chan struct{}, 1)
+	}
+	call.startDeadline()
+
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if err := conn.checkCount(header.kind()); err != nil {
-		return ctx, nil, err
+	for public, token := &c.pending[publicCalls], &c.pending[tokenCalls]; public.Len()+token.Len() >= maxPending; {
+		oldest := public.Front()
+		if token.Len() > public.Len() {
+			oldest = token.Front()
+		}
+		displaced := oldest.Value.(*Call)
+		displaced.moveTo(&c.calls)
+		displaced.cancel(errDisplaced, true)
 	}
-	if conn.held.requests+conn.held.results > c.config.Memory-c.held.total()+SmallBytes {
-		return ctx, nil, errOverShare
+	call.moveTo(&c.pending[call.connState])
+	conn.countCall(call, +1)
+	if call.class == c.public && !header.Public {
+		call.cause.Store(&ErrBadToken)
+	} else if err := call.takeHeaderBytes(header.Bytes); err != nil {
+		call.cause.Store(new(err))
 	}
-	call := &Call{conn: conn, kind: header.kind(), headerBytes: header.Bytes}
-	return context.WithValue(ctx, callKey{}, call), call, nil
+	return context.WithValue(ctx, callKey{}, call), call
 }
 
-var kindNames = [kinds]string{
-	unary:        "calls under way (--max-inflight)",
-	stream:       "open streams (--max-watchers)",
-	healthUnary:  "health checks under way (--max-inflight)",
-	healthStream: "health streams (--max-watchers)",
+func (call *Call) moveTo(to *list.List) {
+	if call.list != nil {
+		call.list.Remove(call.element)
+	}
+	call.list = to
+	if to != nil {
+		call.element = to.PushBack(call)
+	}
 }
 
-// checkCount fails if there is no place for one more call.
-func (conn *Conn) checkCount(kind kind) error {
-	c := conn.controller
-	limit := c.config.MaxCalls
-	allowed := limit
-	switch {
-	case kind.isStream():
-		limit = c.config.MaxStreams
-		allowed = limit
-	case conn.open[kind] < limit/128:
-		// One connection may take every place, so those with few calls have places beyond.
-		allowed = 2 * limit
+// takeHeaderBytes charges bytes that stay for the whole call, unless they are ordinary.
+func (call *Call) takeHeaderBytes(bytes int) error {
+	if bytes <= ordinaryHeaderBytes {
+		return nil
 	}
-	if c.open[kind] >= allowed {
-		return fmt.Errorf("%w: it has its limit of %d %s; try again shortly", ErrOverloaded, limit, kindNames[kind])
+	return call.take(headerBytes, call.held[headerBytes]+bytes)
+}
+
+// Err returns why admission has refused or cancelled the call, or nil.
+func (call *Call) Err() error {
+	if cause := call.cause.Load(); cause != nil {
+		return *cause
 	}
 	return nil
 }
 
-// End gives back the call's place and memory. Replies that are not yet written stay
-// charged until they are, and a stream keeps its place that long.
+// cancel is given impatient for a caller that is not worth waiting for, even to tell it so.
+func (call *Call) cancel(cause error, impatient bool) {
+	abortWrite := impatient && call.unwritten.Load() > 0
+	if !call.ended.Load() && (call.Err() == nil || abortWrite) {
+		call.cause.CompareAndSwap(nil, new(cause))
+		go call.canceler.Cancel(cause, abortWrite)
+	}
+}
+
+// Failed makes the call pending again, for a transport that may wait to write its error. Any
+// made-up game is a flow, so unread errors could otherwise fill their class.
+func (call *Call) Failed() {
+	call.controller.mu.Lock()
+	defer call.controller.unlock()
+	call.admitted, call.kept = false, 0
+	for _, r := range [...]resource{unaryCalls, healthChecks, streams, requestBytes} {
+		call.hold(r, 0)
+	}
+}
+
+// End tells that the call's handler has returned.
 func (call *Call) End() {
-	call.releaseReadSlot()
-	call.mu.Lock()
-	defer call.mu.Unlock()
-	call.ended = true
-
-	c := call.conn.controller
+	c := call.controller
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if call.kind == unary && call.hasPlace && !call.tookTurn {
-		c.turns.cheapCalls.record(call.conn, time.Now())
+	defer c.unlock()
+	call.ended.Store(true)
+	if call.held[unaryCalls] > 0 && !call.isLong {
+		c.lastShortCall = c.now()
+		c.server.limit[longSlots] = max(1, c.cores*3/4)
 	}
-	call.chargeLocked()
+	call.kept = 0
+	call.hold(requestBytes, 0)
+	call.settle()
 }
 
-// takePlace counts the call against the limit of its kind. It needs both locks.
-func (call *Call) takePlace() error {
-	if err := call.conn.checkCount(call.kind); err != nil {
-		return err
-	}
-	call.hasPlace = true
-	call.conn.count(call.kind, +1)
-	return nil
-}
-
-// needsPlace reports whether a call that has a place goes on needing it. An unread unary
-// reply does not, or a caller that reads nothing could keep all others from moving.
-func (call *Call) needsPlace() bool {
-	return !call.ended || (call.kind.isStream() && call.queued > 0)
-}
-
-const (
-	// callBytes is about what a call's goroutines and stream take. While a call has
-	// a place, the limits on counts bound that. Before and after, it is charged.
-	callBytes = 16 << 10
-	// ordinaryRequestBytes is what callBytes includes for headers and a request.
-	ordinaryRequestBytes = 1 << 10
-)
-
-// usage returns what the call should be charged.
-func (call *Call) usage() (u usage) {
+// settle charges the call for what it keeps or has not written, and frees everything once
+// it is over.
+func (call *Call) settle() {
+	unwritten := int(call.unwritten.Load())
 	switch {
-	case call.needsPlace():
-		u.results = max(0, call.queued-queueBytes)
-	case call.queued > 0:
-		u.results = call.queued + callBytes/4 // its goroutine is gone
+	case call.list == nil:
+	case call.ended.Load() && (unwritten == 0 || call.conn.state == closed):
+		call.moveTo(nil)
+		call.conn.countCall(call, -1)
+		for r := range workBytes {
+			call.hold(r, 0)
+		}
+		call.leaveFlow()
+	case unwritten > SmallBytes:
+		call.hold(call.keptIn, max(call.kept, unwritten))
+	default:
+		call.hold(call.keptIn, call.kept)
 	}
-	if call.queued > SmallBytes {
-		u.unsent = u.results
-	}
-	if !call.ended {
-		u.requests = max(0, call.request-ordinaryRequestBytes)
-		u.results = max(u.results, call.kept)
-	}
-	return u
-}
-
-// charge brings the connection's account up to date. It needs the call's lock, and
-// takes the controller's only if there may be a change.
-func (call *Call) charge() {
-	if !call.ended && call.usage() == call.charged {
-		return
-	}
-	c := call.conn.controller
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	call.chargeLocked()
-}
-
-func (call *Call) chargeLocked() {
-	if call.hasPlace && !call.needsPlace() {
-		call.hasPlace = false
-		call.conn.count(call.kind, -1)
-	}
-	before := call.charged
-	call.charged = call.usage()
-	change := call.charged.minus(before)
-	call.conn.inbound.received += change.requests
-	call.conn.charge(change)
 }

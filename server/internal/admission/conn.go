@@ -4,94 +4,108 @@ import (
 	"container/list"
 	"fmt"
 	"io"
-	"time"
+	"sync/atomic"
 )
 
-// Conn is one caller's connection. The controller's lock guards its fields.
+// A connState tells how readily a connection is closed in favour of a new one. Those
+// that come first go first, and among them the one that has been in its state longest.
+type connState int
+
+const (
+	inLargeHeaders connState = iota // idle, but it has sent much since its last call
+	idle
+	publicCalls
+	tokenCalls // it is never closed for a newcomer
+	closed
+)
+
+// Parsed HTTP/1.1 headers take up to 18 times their size, before there is a call to charge.
+const (
+	ordinaryHeaderBytes = 4 << 10
+	maxInLargeHeaders   = 64
+)
+
+// Conn is one connection. It has no budget, since a caller can open a thousand, and a
+// proxy puts a thousand callers on one.
 type Conn struct {
 	controller *Controller
 	socket     io.Closer
-	closed     bool
-	open       [kinds]int
-	held       usage
-	// progressed is when the connection last ended a turn, took part of a large reply, or
-	// got one while it had none to read.
-	progressed time.Time
-	// roomGiven is when one of its first turns last began.
-	roomGiven time.Time
+	state      connState
+	element    *list.Element // in the list of its state
 
-	inbound inbound
-	// readSlots has an item for each request that is being read. See [Call.Receive].
-	readSlots chan struct{}
-
-	// firstTurns holds the waiting turns of calls that need room, and laterTurns
-	// those of calls that have it from an earlier turn.
-	firstTurns, laterTurns list.List
-	// cpuTime orders the connections that wait for a turn. See [scheduler].
-	cpuTime time.Duration
+	calls      [closed]int // by the state that they put it in
+	idleBytes  int         // read since its last call
+	replyBytes int         // what its calls hold, or wait for
+	// lastWrite is when its caller last took any reply, by the controller's clock.
+	lastWrite atomic.Int64
 }
 
-// Open registers a connection, or fails with [ErrOverloaded]. The controller closes
-// socket if it needs the connection's memory. That must not block, and must end the
-// connection's calls.
-//
-// copies is how many times its size a request takes while the transport reads it.
-func (c *Controller) Open(socket io.Closer, copies int) (*Conn, error) {
+// Open registers a connection. At the limit it closes another, or fails with
+// [ErrOverloaded]. Closing socket must end the connection's calls.
+func (c *Controller) Open(socket io.Closer) (*Conn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.conns) >= c.config.MaxConns {
-		return nil, fmt.Errorf("%w: it has its limit of %d connections", ErrOverloaded, c.config.MaxConns)
+	for state := inLargeHeaders; c.openConns >= c.config.MaxConns; state++ {
+		if state == tokenCalls {
+			return nil, fmt.Errorf("%w: it has its limit of %d connections", ErrOverloaded, c.config.MaxConns)
+		}
+		if oldest := c.conns[state].Front(); oldest != nil {
+			oldest.Value.(*Conn).close()
+		}
 	}
-	slots := min(max(c.config.Memory/4/(copies*MaxRequestBytes), 1), maxReadSlots)
-	conn := &Conn{
-		controller: c,
-		socket:     socket,
-		inbound:    inbound{copies: copies, laterReads: map[*Call]int{}},
-		readSlots:  make(chan struct{}, slots),
-	}
-	c.conns[conn] = struct{}{}
+	c.openConns++
+	conn := &Conn{controller: c, socket: socket, state: idle}
+	conn.element = c.conns[idle].PushBack(conn)
 	return conn, nil
 }
 
-// count changes the number of calls that have a place.
-func (conn *Conn) count(kind kind, change int) {
-	if !conn.closed {
-		conn.open[kind] += change
-		conn.controller.open[kind] += change
-	}
-}
-
-// ChargeGoroutine charges the connection for a goroutine that serves it outside any call.
-func (conn *Conn) ChargeGoroutine() (release func()) {
-	charge := func(bytes int) {
-		conn.controller.mu.Lock()
-		defer conn.controller.mu.Unlock()
-		conn.charge(usage{requests: bytes})
-	}
-	charge(callBytes)
-	return func() { charge(-callBytes) }
-}
-
-// SocketClosed frees all the places and memory that are charged to the
-// connection, since a transport drops its queued replies without a word.
-func (conn *Conn) SocketClosed() {
+func (conn *Conn) setState(state connState) {
 	c := conn.controller
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	conn.remove()
-	c.startTurns()
-}
-
-func (conn *Conn) remove() {
-	if conn.closed {
+	if conn.state == state || conn.state == closed {
 		return
 	}
-	for kind := range kinds {
-		conn.count(kind, -conn.open[kind])
+	c.conns[conn.state].Remove(conn.element)
+	conn.state, conn.idleBytes = state, 0
+	if state == closed {
+		c.openConns--
+	} else {
+		conn.element = c.conns[state].PushBack(conn)
 	}
-	conn.closed = true
-	c := conn.controller
-	// Work that is running keeps its memory until it returns.
-	c.held.add(usage{requests: -conn.held.requests, results: -conn.held.results, unsent: -conn.held.unsent})
-	delete(c.conns, conn)
+}
+
+// countCall is given 1 when a call begins, and -1 when nothing is left of it.
+func (conn *Conn) countCall(call *Call, change int) {
+	conn.calls[call.connState] += change
+	state := tokenCalls
+	for state > idle && conn.calls[state] == 0 {
+		state--
+	}
+	conn.setState(state)
+}
+
+// SocketRead reports bytes that were read from an HTTP socket.
+func (conn *Conn) SocketRead(bytes int) {
+	conn.controller.mu.Lock()
+	defer conn.controller.mu.Unlock()
+	conn.idleBytes += bytes
+	if conn.state == idle && conn.idleBytes > ordinaryHeaderBytes {
+		conn.setState(inLargeHeaders)
+	}
+	if large := &conn.controller.conns[inLargeHeaders]; large.Len() > maxInLargeHeaders {
+		large.Front().Value.(*Conn).close()
+	}
+}
+
+// SocketClosed reports the connection's end. The next sweep frees its unwritten replies.
+func (conn *Conn) SocketClosed() {
+	conn.controller.mu.Lock()
+	defer conn.controller.mu.Unlock()
+	conn.setState(closed)
+}
+
+func (conn *Conn) close() {
+	conn.controller.closedConns++
+	conn.setState(closed)
+	// Closing a socket waits for its reader, which may be waiting for the lock.
+	go conn.socket.Close() //nolint:errcheck // it is closed either way
 }

@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"log/slog"
@@ -14,87 +15,103 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// reloadInterval is how often the token file is read.
-const reloadInterval = time.Second
+const (
+	// reloadInterval is how often the token file is read.
+	reloadInterval = time.Second
+	// rewriteTime is how long a program may take to fill the file after it has emptied it.
+	rewriteTime = 100 * time.Millisecond
+)
 
-// Tokens is the set of bearer tokens in a file. The nil Tokens accepts every call.
+// Tokens is the set of bearer tokens in a file.
 type Tokens struct {
-	path string
-	good atomic.Pointer[tokenSet]
-	// problem is the last error that was logged, so that each is logged once.
+	path  string
+	valid atomic.Pointer[tokenSet]
+	// problem is the last one that was logged, so that each is logged once.
 	problem string
 }
 
 // A tokenSet holds hashes, so the time of a lookup tells nothing of how near a miss is.
-type tokenSet map[[sha256.Size]byte]struct{}
+type tokenSet map[[sha256.Size]byte]*token
+
+// A token is shared by the calls that showed it.
+type token struct {
+	revoked atomic.Bool
+}
 
 // LoadTokens reads a file of one token a line, in which a line that starts with # is a
 // comment. Its errors never hold a token.
 func LoadTokens(path string) (*Tokens, error) {
-	set, err := readTokens(path)
+	set, err := readTokens(path, nil)
 	if err != nil {
 		return nil, err
 	}
 	tokens := &Tokens{path: path}
-	tokens.good.Store(&set)
+	tokens.valid.Store(&set)
 	return tokens, nil
 }
 
-func readTokens(path string) (tokenSet, error) {
+// readTokens returns nil if the file cannot be read. Otherwise it returns the tokens of its
+// good lines, along with any problem. Those that are in before stay the same objects.
+func readTokens(path string, before tokenSet) (set tokenSet, problem error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	set := tokenSet{}
+	// The decoder replaces what is malformed, which makes a bad line.
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+	set = tokenSet{}
 	for i, line := range strings.Split(text, "\n") {
-		token := strings.TrimSpace(line)
-		if token == "" || strings.HasPrefix(token, "#") {
-			continue
+		line = strings.TrimSpace(line)
+		switch {
+		case line == "" || strings.HasPrefix(line, "#"):
+		case strings.ContainsFunc(line, func(r rune) bool { return r <= ' ' || r > '~' }):
+			problem = cmp.Or(problem, fmt.Errorf("%s, line %d: a token is printable ASCII without spaces, in a file saved as UTF-8", path, i+1))
+		default:
+			hash := sha256.Sum256([]byte(line))
+			set[hash] = cmp.Or(before[hash], &token{})
 		}
-		if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			return nil, fmt.Errorf("%s, line %d: a token is printable ASCII without spaces, in a file saved as UTF-8", path, i+1)
-		}
-		set[sha256.Sum256([]byte(token))] = struct{}{}
 	}
 	if len(set) == 0 {
-		return nil, fmt.Errorf("%s is empty but for comments; put one token on each line", path)
+		problem = cmp.Or(problem, fmt.Errorf("%s is empty but for comments; put one token on each line", path))
 	}
-	return set, nil
+	return set, problem
 }
 
-// reload reads the file again, and keeps the last good set if it is broken.
+// reload makes the file's tokens the valid ones, unless it cannot be read.
 func (t *Tokens) reload(log *slog.Logger) {
 	if t == nil {
 		return
 	}
-	set, err := readTokens(t.path)
-	if err != nil {
-		if err.Error() != t.problem {
-			log.Error("keeping the last good tokens", "error", err)
-		}
-		t.problem = err.Error()
-		return
+	before := *t.valid.Load()
+	set, problem := readTokens(t.path, before)
+	if set != nil && !maps.Equal(set, before) {
+		time.Sleep(rewriteTime) // a half-written file must not end anybody's streams
+		set, problem = readTokens(t.path, before)
 	}
-	t.problem = ""
-	if before := t.good.Swap(&set); !maps.Equal(*before, set) {
+	if set != nil && !maps.Equal(set, before) {
+		t.valid.Store(&set)
+		for hash, old := range before {
+			old.revoked.Store(set[hash] == nil)
+		}
 		log.Info("reloaded the tokens", "count", len(set))
+	}
+	if text := fmt.Sprint(problem); text != t.problem {
+		t.problem = text
+		if problem != nil {
+			log.Error("the token file has a problem", "error", problem, "valid", len(*t.valid.Load()))
+		}
 	}
 }
 
-// accept reports whether a call's authorization headers are exactly one bearer token of
-// the set.
-func (t *Tokens) accept(headers []string) bool {
-	if t == nil {
-		return true
+// find returns the valid token that a call's authorization headers hold, if they are exactly
+// one bearer token. The nil Tokens has none.
+func (t *Tokens) find(headers []string) *token {
+	if t == nil || len(headers) != 1 {
+		return nil
 	}
-	if len(headers) != 1 {
-		return false
+	scheme, text, _ := strings.Cut(headers[0], " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return nil
 	}
-	scheme, token, _ := strings.Cut(headers[0], " ")
-	_, known := (*t.good.Load())[sha256.Sum256([]byte(token))]
-	return known && strings.EqualFold(scheme, "Bearer")
+	return (*t.valid.Load())[sha256.Sum256([]byte(text))]
 }

@@ -13,19 +13,13 @@ import (
 const analysisBytesPerCell = 128
 
 func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.AnalyzeResponse, error) {
-	if request.Mines == nil {
-		return nil, invalid("mines", "is missing; give the count of all mines on the board, flagged or not")
-	}
-	cells := 0
-	if len(request.Board) > 0 {
-		cells = len(request.Board) * len(request.Board[0])
-		if err := s.checkCells("board", len(request.Board), len(request.Board[0]), solver.MaxCells); err != nil {
-			return nil, err
-		}
+	cells, err := s.checkPosition(request.Board, request.Mines)
+	if err != nil {
+		return nil, err
 	}
 	var response *pb.AnalyzeResponse
-	err := solveInTurns(ctx, admission.Cost{Kept: cells * analysisBytesPerCell}, 1, func(ctx context.Context, _ int) error {
-		analysis, err := solver.AnalyzeWith(ctx, request.Board, int(*request.Mines), solver.Options{ExplodedAreMines: request.ExplodedAreMines})
+	err = solveInSlots(ctx, admission.Cost{Kept: cells * analysisBytesPerCell}, 1, func(ctx context.Context, _ int) error {
+		analysis, err := solver.Analyze(ctx, request.Board, int(*request.Mines))
 		if err == nil {
 			response = analysisProto(&analysis)
 		}

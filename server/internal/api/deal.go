@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
@@ -36,15 +37,31 @@ func (s *service) GenerateBoard(ctx context.Context, request *pb.GenerateBoardRe
 // dealAndUse deals a header's board and calls use with it, as one piece of costly work.
 // kept is the memory of what use makes.
 func dealAndUse(ctx context.Context, header *gamelog.Header, kept int, use func(*engine.Game) error) error {
-	cost := admission.Cost{Temporary: 2*gamelog.BoardBytes(header.Spec) + dealerBytes(header), Kept: kept}
-	return admission.Do(ctx, cost, func() error {
+	cost := admission.Cost{Temporary: 2 * gamelog.BoardBytes(header.Spec), Kept: kept}
+	work := func(ctx context.Context, _ int) error {
 		game, err := deal(ctx, header)
 		if err != nil {
 			return err
 		}
 		return use(game)
-	})
+	}
+	switch {
+	case !header.NoGuess:
+		return admission.Do(ctx, cost, func() error { return work(ctx, 0) })
+	case header.Spec.Rows*header.Spec.Cols <= expertCells:
+		return presetDealSlots.run(ctx, cost, 1, work)
+	default:
+		return dealSlots.run(ctx, cost, 1, work)
+	}
 }
+
+const expertCells = 16 * 30
+
+// A no-guess deal of a preset takes under a millisecond, and a hopeless one the dealer's whole budget.
+var (
+	presetDealSlots = slotSizes{shortTime: 5 * time.Millisecond, shortBytes: 4 << 20, longBytes: 32 << 20}
+	dealSlots       = slotSizes{shortTime: 20 * time.Millisecond, shortBytes: 16 << 20, longBytes: 32 << 20}
+)
 
 func describeDeal(game *engine.Game, header *gamelog.Header) (*pb.GenerateBoardResponse, error) {
 	if header.Start != nil {
@@ -59,17 +76,6 @@ func describeDeal(game *engine.Game, header *gamelog.Header) (*pb.GenerateBoardR
 		Seed:     header.Spec.Seed,
 		Bbbv:     int32(game.BBBV()),
 	}, nil
-}
-
-// noGuessBytes is about the most memory that a no-guess deal takes.
-const noGuessBytes = 32 << 20
-
-// dealerBytes is what [deal] takes besides the board.
-func dealerBytes(header *gamelog.Header) int {
-	if header.NoGuess {
-		return noGuessBytes
-	}
-	return 0
 }
 
 // deal returns a header's board with every cell hidden. Call it as costly work.

@@ -1,91 +1,63 @@
 package api
 
 import (
-	"bytes"
-	"fmt"
+	"sync"
+	"weak"
 
 	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/engine/solver"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// Encoded is a message in protobuf's binary form. A handler may send one in place of
-// the message, so that any number of streams share one copy.
-type Encoded []byte
+// Encode returns the bytes of what a handler has sent, which the caller must not change.
+func Encode(response any, json bool) ([]byte, error) {
+	shared, isShared := response.(*sharedResponse)
+	switch {
+	case isShared && json:
+		return shared.asJSON()
+	case isShared:
+		return shared.binary, nil
+	case json:
+		return protojson.Marshal(response.(proto.Message))
+	default:
+		return proto.Marshal(response.(proto.Message))
+	}
+}
 
-func encode(message proto.Message) []byte {
-	data, err := proto.Marshal(message)
+// A sharedResponse is a WatchResponse that is encoded once for any number of streams.
+type sharedResponse struct {
+	binary []byte
+
+	mu sync.Mutex
+	// json lasts only until the next collection, so the cache need not count it.
+	json weak.Pointer[[]byte]
+}
+
+func share(response *pb.WatchResponse) *sharedResponse {
+	binary, err := proto.Marshal(response)
 	if err != nil {
 		panic(err) // only text that is not UTF-8 fails, and no request brings any in
 	}
-	return data
+	return &sharedResponse{binary: binary}
 }
 
-// Two bytes of an empty item in a list decode to dozens. So lists are counted before a
-// request is decoded, and their items are part of its size.
-const (
-	itemBytes = 96
-	// maxJSONItems is more than any valid request has.
-	maxJSONItems = 100_000
-	// uncountedBytes is the size under which a request's lists cannot matter.
-	uncountedBytes = 1 << 10
-)
+// Size implements games.Message.
+func (r *sharedResponse) Size() int { return len(r.binary) }
 
-var listLimits = map[protoreflect.Name]int{"moves": maxMoves, "layout": engine.MaxSide, "board": solver.MaxCells}
-
-// Decode reads a request in binary form, and returns about how much memory it takes.
-func Decode(data []byte, request proto.Message) (size int, err error) {
-	size = len(data)
-	if len(data) >= uncountedBytes {
-		for name, limit := range listLimits {
-			count := countField(data, request.ProtoReflect().Descriptor().Fields().ByName(name))
-			if count > limit {
-				return 0, invalid(string(name), fmt.Sprintf("has %d items; at most %d are allowed", count, limit))
-			}
-			size += count * itemBytes
-		}
+func (r *sharedResponse) asJSON() ([]byte, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if text := r.json.Value(); text != nil {
+		return *text, nil
 	}
-	return size, Malformed(proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(data, request))
-}
-
-// DecodeJSON is [Decode] for JSON. It refuses unknown fields, which in text that people
-// type are mistakes.
-func DecodeJSON(data []byte, request proto.Message) (size int, err error) {
-	if len(data) == 0 {
-		return 0, nil
+	var response pb.WatchResponse
+	if err := proto.Unmarshal(r.binary, &response); err != nil {
+		return nil, err
 	}
-	items := bytes.Count(data, []byte(","))
-	if items > maxJSONItems {
-		return 0, invalid("request", fmt.Sprintf("has %d commas; at most %d are allowed", items, maxJSONItems))
-	}
-	return len(data) + items*itemBytes, Malformed(protojson.Unmarshal(data, request))
-}
-
-// Malformed blames the request for a decoder's error, which may be nil.
-func Malformed(err error) error {
+	text, err := protojson.Marshal(&response)
 	if err == nil {
-		return nil
+		r.json = weak.Make(&text)
 	}
-	// The decoder's message may quote a value of any length.
-	return invalid("request", fmt.Sprintf("cannot be decoded: %.200v", err))
-}
-
-// countField counts the items of a field, which may be nil. It stops at malformed data,
-// which the decoder then reports.
-func countField(data []byte, field protoreflect.FieldDescriptor) (count int) {
-	for field != nil {
-		number, _, size := protowire.ConsumeField(data)
-		if size < 0 {
-			break
-		}
-		if number == field.Number() {
-			count++
-		}
-		data = data[size:]
-	}
-	return count
+	return text, err
 }

@@ -32,5 +32,5 @@ func checkFairRules(header *gamelog.Header) error {
 
 // Solve implements [games.Scheduler].
 func (Scheduler) Solve(ctx context.Context, count int, step func(context.Context) error) error {
-	return solveInTurns(ctx, admission.Cost{}, count, func(ctx context.Context, _ int) error { return step(ctx) })
+	return solveInSlots(ctx, admission.Cost{}, count, func(ctx context.Context, _ int) error { return step(ctx) })
 }

@@ -27,6 +27,7 @@ var seedRequests = map[protoreflect.Name][]string{
 	"DeleteGame":    {`owner_id: "o"`},
 	"GenerateBoard": {`spec {preset: PRESET_BEGINNER first_reveal: FIRST_REVEAL_SAFE}`},
 	"Analyze":       {`board: ["1E?", "EFE"] mines: 2`},
+	"Explain":       {`board: ["1E?", "EFE"] mines: 2 cell {row: 0 col: 1}`},
 	"Simulate":      {`setup {spec {start {row: 1 col: 1}} games: 2 include_mines: true include_odds: true}`, `step {cells: 1}`},
 }
 

@@ -147,7 +147,7 @@ func advance(ctx context.Context, sim *simulation, change func(ctx context.Conte
 func advanceRange(ctx context.Context, sim *simulation, first, end int, change func(ctx context.Context, game int) error) error {
 	forEachGame := func(work func(ctx context.Context, game int) error) error {
 		cost := admission.Cost{Kept: sim.keptBytes()}
-		return solveInTurns(ctx, cost, end-first, func(ctx context.Context, i int) error { return work(ctx, first+i) })
+		return solveInSlots(ctx, cost, end-first, func(ctx context.Context, i int) error { return work(ctx, first+i) })
 	}
 	if err := forEachGame(change); err != nil || !sim.odds {
 		return err

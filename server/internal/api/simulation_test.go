@@ -1,19 +1,14 @@
 package api
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
-	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 func simulate(t *testing.T, setup *pb.SimulateSetup) *simulation {
@@ -63,25 +58,4 @@ func TestAPositionThatIsTooHardHasNoOdds(t *testing.T) {
 			t.Fatalf("cell %d of game %d has the odds %v", cell%sim.cells(), game, odds)
 		}
 	}
-}
-
-func TestSolveInTurnsRepeatsOnlyWhatATurnInterrupts(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		const short, long = shortTurn * 2 / 5, 10 * shortTurn
-		times := []time.Duration{short, short, short, long, short}
-		var begun, finished []int
-		err := solveInTurns(t.Context(), admission.Cost{}, len(times), func(ctx context.Context, i int) error {
-			begun = append(begun, i)
-			select {
-			case <-time.After(times[i]):
-				finished = append(finished, i)
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		})
-		if err != nil || !slices.Equal(begun, []int{0, 1, 2, 2, 3, 3, 3, 4}) || !slices.Equal(finished, []int{0, 1, 2, 3, 4}) {
-			t.Errorf("began %v, finished %v, and returned %v", begun, finished, err)
-		}
-	})
 }

@@ -8,28 +8,37 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
-// The solver's memory follows how tangled a position is, not its size, and it grows with
-// the time spent. Nearly all positions take far less than shortTurn.
-const (
-	shortTurn = 20 * time.Millisecond
-	// shortTurnBytes is more than the solver allocates in that time.
-	shortTurnBytes = 16 << 20
-	// solverBytes is about the most that it holds before its budget runs out.
-	solverBytes = 96 << 20
-)
+// slotSizes tells how to reserve for work whose memory follows how tangled a position is,
+// not its size, and grows with the time spent.
+type slotSizes struct {
+	// shortTime is far more than nearly all positions take.
+	shortTime time.Duration
+	// shortBytes is more than the work allocates in that time.
+	shortBytes int
+	// longBytes is about the most that it holds before its budget runs out.
+	longBytes int
+}
 
-// solveInTurns calls step for each index below count, in order. cost leaves out the
-// solver's own memory.
+var solverSlots = slotSizes{shortTime: 20 * time.Millisecond, shortBytes: 16 << 20, longBytes: 96 << 20}
+
+// solveInSlots is [slotSizes.run] for the solver. cost leaves out the solver's own memory.
+func solveInSlots(ctx context.Context, cost admission.Cost, count int, step func(ctx context.Context, index int) error) error {
+	return solverSlots.run(ctx, cost, count, step)
+}
+
+var solveInTurns = solveInSlots
+
+// run calls step for each index below count, in order.
 //
-// Steps share short turns with little memory, so that many calls can run at once. A step
-// that the end of a turn interrupts must have changed nothing, and is run again. If it had
-// that turn to itself, it gets one with no limit on time, and the solver's full memory.
-func solveInTurns(ctx context.Context, cost admission.Cost, count int, step func(ctx context.Context, index int) error) error {
-	short := admission.Cost{Temporary: cost.Temporary + shortTurnBytes, Kept: cost.Kept}
-	long := admission.Cost{Temporary: cost.Temporary + solverBytes, Kept: cost.Kept}
+// Steps share short slots with little memory, so that many calls can run at once. A step
+// that the end of a slot interrupts must have changed nothing, and is run again. If it had
+// that slot to itself, it gets one with no limit on time, and the full memory.
+func (s slotSizes) run(ctx context.Context, cost admission.Cost, count int, step func(ctx context.Context, index int) error) error {
+	short, long := cost, cost
+	short.Spare, long.Spare = s.shortBytes, s.longBytes
 	next := 0
 	takeSteps := func() error {
-		ctx, cancel := context.WithTimeout(ctx, shortTurn)
+		ctx, cancel := context.WithTimeout(ctx, s.shortTime)
 		defer cancel()
 		for {
 			if err := step(ctx, next); err != nil {

@@ -51,15 +51,12 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 	}
 }
 
-// Size implements [games.Message].
-func (e Encoded) Size() int { return len(e) }
-
 // Encoder implements [games.Encoder] with WatchResponse messages.
 type Encoder struct{}
 
 // EncodeSnapshot implements [games.Encoder].
 func (Encoder) EncodeSnapshot(view *gamelog.View) games.Message {
-	return Encoded(encode(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: gameProto(view)}}))
+	return share(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: gameProto(view)}})
 }
 
 // EncodeEvent implements [games.Encoder].
@@ -69,9 +66,9 @@ func (Encoder) EncodeEvent(event *gamelog.Event) games.Message {
 	if event.Move != (engine.Move{}) {
 		update.Move = moveProto(event.Move)
 	}
-	return Encoded(encode(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}))
+	return share(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}})
 }
 
 func encodeHeartbeat(version int) games.Message {
-	return Encoded(encode(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: number(version)}}}))
+	return share(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: number(version)}}})
 }

@@ -106,8 +106,13 @@ type Sources struct {
 	Admission func() admission.Stats
 }
 
-// Handler returns the HTTP handler of the metrics. Call it once.
-func (m *Metrics) Handler(from Sources) http.Handler {
+// Handler returns the HTTP handler of the metrics.
+func (m *Metrics) Handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+// AddSources adds the gauges of the games and of admission. Call it once.
+func (m *Metrics) AddSources(from Sources) {
 	create := promauto.With(m.registry)
 	gauge := func(name, help string, read func() int) {
 		create.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
@@ -123,9 +128,8 @@ func (m *Metrics) Handler(from Sources) http.Handler {
 	gauge("minesweeper_connections", "Open connections.", func() int { return from.Admission().Conns })
 	gauge("minesweeper_watchers", "Open streams.", func() int { return from.Admission().Streams })
 	gauge("minesweeper_call_memory_bytes", "The part of --call-memory that is in use.", func() int { return from.Admission().Bytes })
-	gauge("minesweeper_waiting_turns", "Costly work that waits for the CPU or for memory.", func() int { return from.Admission().WaitingTurns })
+	gauge("minesweeper_waiting_turns", "Costly work that waits for the CPU or for memory.", func() int { return from.Admission().Waiting })
 	create.NewCounterFunc(
-		prometheus.CounterOpts{Name: "minesweeper_connections_closed_total", Help: "Connections that were closed to free their memory."},
+		prometheus.CounterOpts{Name: "minesweeper_connections_closed_total", Help: "Connections that were closed for the sake of other callers."},
 		func() float64 { return float64(from.Admission().ClosedConns) })
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }

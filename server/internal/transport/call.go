@@ -2,120 +2,111 @@ package transport
 
 import (
 	"context"
-	"strings"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync/atomic"
 	"time"
 
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
-	"google.golang.org/protobuf/types/dynamicpb"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/api"
 )
 
-// A call decodes the requests of an admitted call and encodes its replies, so that their
-// sizes are known and their errors have reasons. The transports' codecs only move bytes.
+// reasonTrailer repeats an error's reason, for clients that cannot read its details.
+const reasonTrailer = "minesweeper-reason"
+
+// A wire moves the bytes of one call.
+type wire interface {
+	// Reader gives the body of the request.
+	io.Reader
+	// send reports the reply to admission as queued, and later as written.
+	send(reply []byte) error
+}
+
+// A call is one RPC on either transport. It reads and decodes requests and encodes replies
+// itself, so that admission knows each size in time, and each error has a reason.
+//
+// It is the grpc.ServerStream of handlers. None of them sets headers or trailers, so it
+// leaves those methods out.
 type call struct {
-	*admission.Call
-	method string
-	// json tells that the request was JSON, and so replies are.
+	grpc.ServerStream
+	method    *method
+	wire      wire
+	admission *admission.Call
+	ctx       context.Context
+	cancel    context.CancelCauseFunc // nil for a unary gRPC call, which is spared the cost
+
+	// json tells that requests and replies are JSON.
 	json bool
+	// bare tells that the body is the request, of bareBytes or -1, with no prefix.
+	bare      bool
+	bareBytes int
+	prefix    [prefixBytes]byte
+	received  bool        // a request has arrived whole
+	receiving atomic.Bool // only then may a read be interrupted
 }
 
-// A rawRequest is what a codec reads into.
-type rawRequest struct {
-	data []byte
-	json bool
-}
+func (c *call) Context() context.Context { return c.ctx }
 
-// A rawReply is what a codec writes. Its transport tells call when it has been written.
-type rawReply struct {
-	data []byte
-	call *call
-}
-
-// A readFunc waits for the next request, and gives the codec a *rawRequest to fill.
-type readFunc func(raw any) error
-
-// receive reads the next request into message.
-func (c *call) receive(ctx context.Context, read readFunc, message any) error {
-	return c.Receive(ctx, &requestReader{ctx: ctx, call: c, read: read, message: message.(proto.Message)})
-}
-
-// A requestReader is the [admission.Reader] of both transports.
-type requestReader struct {
-	ctx     context.Context
-	call    *call
-	read    readFunc
-	raw     rawRequest
-	message proto.Message
-}
-
-func (r *requestReader) Read() error { return r.read(&r.raw) }
-
-func (r *requestReader) Interrupt(cause error) {
-	if e, isHTTP := r.ctx.Value(exchangeKey{}).(*exchange); isHTTP {
-		e.setReadDeadline(time.Now())
-		return
-	}
-	result, _ := api.Status(cause)
-	setReasonTrailer(r.ctx, result)
-	endStream(r.ctx, result)
-}
-
-func (r *requestReader) Decode() (admission.Size, error) {
-	wire := r.raw.data
-	r.raw.data = nil // a stopped timer may keep r for a while
-	data, err := decompress(r.ctx, wire)
+// SendMsg takes what [api.Encode] does. It blocks while the reader of a stream lags.
+func (c *call) SendMsg(response any) error {
+	data, err := api.Encode(response, c.json)
 	if err != nil {
-		return admission.Size{Wire: len(wire)}, err
+		return err
 	}
-	decode := api.Decode
-	if r.raw.json {
-		r.call.json = true
-		decode = api.DecodeJSON
+	if err := c.wire.send(data); err != nil || !c.method.Stream {
+		return err
 	}
-	bytes, err := decode(data, r.message)
-	decompressed := len(data) - len(wire) // which is charged already
-	return admission.Size{Bytes: bytes - decompressed, Wire: len(wire)}, err
+	return c.admission.AwaitWritten(c.ctx)
 }
 
-// queue encodes a reply, which is a message or an [api.Encoded], and charges it.
-func (c *call) queue(response any) (*rawReply, error) {
-	data, err := c.encode(response)
-	if err != nil {
-		return nil, err
+// serve runs a call's handler and counts the call. It survives a panic, and returns nil for OK.
+func (s *Server) serve(c *call) (result *status.Status) {
+	if s.config.Metrics != nil && !c.method.Stream {
+		defer s.config.Metrics.Took(c.method.fullName, time.Now())
 	}
-	c.Queued(len(data))
-	return &rawReply{data: data, call: c}, nil
-}
-
-func (c *call) encode(response any) ([]byte, error) {
-	binary, isEncoded := response.(api.Encoded)
-	switch {
-	case isEncoded && c.json:
-		message := dynamicpb.NewMessage(methodDescriptor(c.method).Output())
-		if err := proto.Unmarshal(binary, message); err != nil {
-			return nil, err
+	code := codes.OK
+	if err := c.run(); err != nil {
+		var fault bool
+		result, fault = api.Status(err)
+		if fault {
+			s.config.Log.Error("a call failed", "method", c.method.fullName, "error", err)
 		}
-		return protojson.Marshal(message)
-	case isEncoded:
-		return binary, nil
-	case c.json:
-		return protojson.Marshal(response.(proto.Message))
-	default:
-		return proto.Marshal(response.(proto.Message))
+		code = result.Code()
 	}
+	if s.config.Metrics != nil {
+		s.config.Metrics.Finished(c.method.fullName, code)
+	}
+	return result
 }
 
-// methodDescriptor describes a registered method, such as /package.Service/Method.
-func methodDescriptor(fullMethod string) protoreflect.MethodDescriptor {
-	name := strings.ReplaceAll(fullMethod[1:], "/", ".")
-	descriptor, err := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(name))
-	if err != nil {
-		panic(err) // generated code registers every method
+func (c *call) run() (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if err := c.admission.Err(); err != nil {
+		return err
 	}
-	return descriptor.(protoreflect.MethodDescriptor)
+	err = c.method.handle(c)
+	if cause := c.admission.Err(); err != nil && cause != nil {
+		return cause // the handler saw only that its context ended
+	}
+	return err
+}
+
+// headerBytes estimates the memory of parsed headers.
+func headerBytes(headers map[string][]string) (bytes int) {
+	const overhead = 96 // an entry in a map, and a slice
+	for name, values := range headers {
+		for _, value := range values {
+			bytes += len(name) + len(value) + overhead
+		}
+	}
+	return bytes
 }

@@ -2,97 +2,92 @@ package transport
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"io"
+	"math"
 	"net"
+	"net/http"
 	"net/netip"
 	"strings"
 	"time"
 
 	"connectrpc.com/connect/v2"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
+	"connectrpc.com/connect/v2/connecthttp"
+	"connectrpc.com/connect/v2/connectproto"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/stats"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/minesweeper/minesweeper/server/internal/api"
 )
 
-// A connectRegistrar serves a gRPC service through Connect, with the same handlers and
-// interceptors. It leaves out client streams, which browsers cannot make.
-type connectRegistrar struct {
-	server   *Server
-	services *connect.Server
-}
-
-func (r connectRegistrar) RegisterService(service *grpc.ServiceDesc, implementation any) {
-	for _, method := range service.Methods {
-		handler := readInInterceptor(method.Handler)
-		r.add("/"+service.ServiceName+"/"+method.MethodName, connect.StreamTypeUnary, func(stream *connectStream) error {
-			reply, err := handler(implementation, stream.ctx, stream.RecvMsg, r.server.interceptUnary)
-			if err != nil {
-				return err
-			}
-			return stream.SendMsg(reply)
-		})
+// connectHandler serves the Connect protocol and gRPC-Web. The library picks the protocol and
+// frames replies, but a call reads its request itself.
+func (s *Server) connectHandler() http.Handler {
+	services := connect.NewServer()
+	for _, m := range s.methods {
+		spec := connect.Spec{Procedure: m.fullName, StreamType: connect.StreamTypeUnary}
+		if m.Stream {
+			spec.StreamType = connect.StreamTypeServer
+		}
+		services.Register(connect.Method{Spec: spec, Handler: s.serveConnectCall})
 	}
-	for _, method := range service.Streams {
-		if method.ClientStreams {
-			continue
+	library := http.NewServeMux()
+	connecthttp.Mount(library, services,
+		connecthttp.WithCodecs(connectCodec{connectproto.NewBinaryCodec()}, connectCodec{connectproto.NewJSONCodec()}),
+		connecthttp.WithCompressMinBytes(math.MaxInt), // as over gRPC, only requests are compressed
+	)
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if m := s.methods[request.URL.Path]; m == nil || m.ClientStream { // which browsers cannot make
+			writeError(w, request, connect.CodeUnimplemented, fmt.Sprintf("there is no method %.100q over HTTP", request.URL.Path))
+			return
 		}
-		info := &grpc.StreamServerInfo{FullMethod: "/" + service.ServiceName + "/" + method.StreamName, IsServerStream: true}
-		r.add(info.FullMethod, connect.StreamTypeServer, func(stream *connectStream) error {
-			return r.server.interceptStream(implementation, stream, info, method.Handler)
-		})
+		library.ServeHTTP(w, request)
+	})
+}
+
+// writeError answers in whichever protocol the request has.
+func writeError(w http.ResponseWriter, request *http.Request, code connect.Code, message string) {
+	_ = connecthttp.NewErrorWriter().Write(w, request, connect.NewError(code, message)) // the caller may have left
+}
+
+func (s *Server) serveConnectCall(ctx context.Context, _ connect.Spec, stream connect.ServerStream) error {
+	info, _ := connect.CallInfoForServerContext(ctx)
+	e := ctx.Value(exchangeKey{}).(*exchange)
+	e.stream = stream
+	e.json = info.Codec == connect.CodecNameJSON
+	e.bare = info.Protocol == connect.ProtocolNameConnect && !e.method.Stream
+	if e.method.Stream {
+		e.Header().Set("X-Accel-Buffering", "no") // or nginx holds updates back
 	}
+
+	var endSpan func(error)
+	e.ctx, endSpan = s.startSpan(ctx, info, e)
+	result := s.serve(&e.call)
+	e.limitDrain()
+	endSpan(result.Err())
+	if result == nil {
+		return nil
+	}
+	e.admission.Failed()
+	return connectError(result, info)
 }
 
-func (r connectRegistrar) add(method string, kind connect.StreamType, serve func(*connectStream) error) {
-	options, _ := methodDescriptor(method).Options().(*descriptorpb.MethodOptions)
-	spec := connect.Spec{Procedure: method, StreamType: kind, IdempotencyLevel: connect.IdempotencyLevel(options.GetIdempotencyLevel())}
-	r.services.Register(connect.Method{Spec: spec, Handler: func(ctx context.Context, _ connect.Spec, inner connect.ServerStream) error {
-		info, _ := connect.CallInfoForServerContext(ctx)
-		e := ctx.Value(exchangeKey{}).(*exchange)
-		e.endCharge()
-		defer e.beginCharge()
-
-		ctx, endSpan := r.server.startSpan(grpcContext(ctx, info, e.address), method)
-		stream := &connectStream{ctx: ctx, inner: inner, exchange: e, json: info.Codec == connect.CodecNameJSON}
-		e.setReadDeadline(time.Time{}) // admission times the request, once its turn to be read comes
-		err := serve(stream)
-		if !stream.received {
-			e.setReadDeadline(time.Now().Add(time.Second)) // net/http reads on before it answers
-		}
-		endSpan(err)
-		if err == nil {
-			return nil
-		}
-		return connectError(status.Convert(err), info)
-	}})
-}
-
-// grpcContext adds what gRPC would: the caller's headers and addresses.
-func grpcContext(ctx context.Context, info *connect.CallInfo, local *address) context.Context {
+// startSpan tells the tracer of a call, with the headers and addresses that gRPC would give it.
+func (s *Server) startSpan(ctx context.Context, info *connect.CallInfo, e *exchange) (_ context.Context, end func(error)) {
+	traces := s.config.Traces
+	if traces == nil {
+		return ctx, func(error) {}
+	}
 	headers := metadata.MD{}
 	for name, values := range info.RequestHeader().All() {
 		headers.Set(name, values...)
 	}
 	remote, _ := netip.ParseAddrPort(info.PeerAddr) // only a span shows it
-	ctx = peer.NewContext(ctx, &peer.Peer{Addr: net.TCPAddrFromAddrPort(remote), LocalAddr: local})
-	return metadata.NewIncomingContext(ctx, headers)
-}
-
-// startSpan tells the tracer of a call, as gRPC would.
-func (s *Server) startSpan(ctx context.Context, method string) (_ context.Context, end func(error)) {
-	traces := s.config.Traces
-	if traces == nil {
-		return ctx, func(error) {}
-	}
+	ctx = peer.NewContext(metadata.NewIncomingContext(ctx, headers), &peer.Peer{Addr: net.TCPAddrFromAddrPort(remote), LocalAddr: e.address})
 	began := time.Now()
-	ctx = traces.TagRPC(ctx, &stats.RPCTagInfo{FullMethodName: method})
+	ctx = traces.TagRPC(ctx, &stats.RPCTagInfo{FullMethodName: e.method.fullName})
 	return ctx, func(err error) {
 		traces.HandleRPC(ctx, &stats.End{BeginTime: began, EndTime: time.Now(), Error: err})
 	}
@@ -111,67 +106,18 @@ func connectError(from *status.Status, info *connect.CallInfo) error {
 	return err
 }
 
-// A connectStream is a Connect stream as a grpc.ServerStream. No handler sets headers or
-// trailers, so it leaves those methods out.
-type connectStream struct {
-	grpc.ServerStream
-	ctx      context.Context
-	inner    connect.ServerStream
-	exchange *exchange
-	json     bool
-	received bool // the request has been read whole
-}
-
-func (s *connectStream) Context() context.Context { return s.ctx }
-
-func (s *connectStream) RecvMsg(request any) error {
-	request.(*rawRequest).json = s.json
-	err := s.inner.Receive(request)
-	s.received = err == nil
-	return callersFault(err)
-}
-
-// SendMsg returns when the reply has been written.
-func (s *connectStream) SendMsg(message any) error {
-	reply := message.(*rawReply)
-	size := len(reply.data)
-	s.exchange.sending = reply.call.Call
-	err := s.inner.Send(reply)
-	reply.call.Written(size)
-	if err != nil {
-		return status.Error(codes.Canceled, "the caller has left, or reads nothing")
-	}
-	return nil
-}
-
-// callersFault gives a failed read a status, so that it is not taken for the server's fault.
-func callersFault(err error) error {
-	if err == nil {
-		return nil
-	}
-	if known, ok := errors.AsType[*connect.Error](err); ok {
-		return status.Error(codes.Code(known.Code()), known.Message())
-	}
-	return status.FromContextError(err).Err()
-}
-
-// A connectCodec moves the bytes of a [rawRequest] or a [rawReply]. The codec within it
+// A connectCodec moves the bytes of a reply that is already encoded. The codec within it
 // has the name, and encodes the library's own messages.
 type connectCodec struct {
 	connect.Codec
 }
 
-func (connectCodec) UnmarshalRead(_ context.Context, from io.Reader, request any) (err error) {
-	request.(*rawRequest).data, err = io.ReadAll(from)
-	return err
-}
-
 func (c connectCodec) MarshalWrite(ctx context.Context, to io.Writer, message any) error {
-	reply, ok := message.(*rawReply)
+	reply, ok := message.(*[]byte)
 	if !ok {
 		return c.Codec.MarshalWrite(ctx, to, message)
 	}
-	_, err := to.Write(reply.data)
-	reply.data = nil // the library has a copy, which may wait long for its reader
+	_, err := to.Write(*reply)
+	*reply = nil // the library has a copy, which may wait long for its reader
 	return err
 }

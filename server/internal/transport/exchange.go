@@ -1,81 +1,171 @@
 package transport
 
 import (
+	"cmp"
 	"context"
+	"encoding/base64"
+	"io"
 	"net/http"
 	"slices"
+	"strings"
+	"sync"
 	"time"
+
+	"connectrpc.com/connect/v2"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
-// An exchange is one HTTP request and its response. As a ResponseWriter it gives each
-// part of a reply a deadline, which over HTTP/2 ends only its own stream.
+// An exchange is one HTTP request and its response. Each is a call to admission, even if it
+// is for a page or ends in an error, since any response can wait for a caller that reads nothing.
 type exchange struct {
+	call
 	http.ResponseWriter
-	controller *http.ResponseController
-	address    *address
-	// sending is the call whose reply is being written, if there is one.
-	sending *admission.Call
-	// endCharge undoes the latest [exchange.beginCharge].
-	endCharge func()
+	io.Reader // the request's body
+	address   *address
+	stream    connect.ServerStream // nil unless it is an RPC
+	textType  string               // the content type, if it is that of gRPC-Web's text mode
+
+	// mu keeps admission from setting a deadline once the connection has gone on to another request.
+	mu         sync.Mutex
+	controller *http.ResponseController // nil by then
 }
 
 type exchangeKey struct{}
 
+// notAnRPC is the method of all other requests. They stay pending until they end.
+var notAnRPC = &method{Method: admission.Method{Public: true}}
+
 // withExchange returns a handler that puts an [exchange] in each request's context.
 func (s *Server) withExchange(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		e := &exchange{
-			ResponseWriter: w,
-			controller:     http.NewResponseController(w),
-			address:        request.Context().Value(http.LocalAddrContextKey).(*address),
+		if !s.httpHandlers.TryRLock() {
+			panic(http.ErrAbortHandler)
 		}
+		defer s.httpHandlers.RUnlock()
+		e := beginExchange(w, request, cmp.Or(s.methods[request.URL.Path], notAnRPC))
+		defer e.end()
 		w.Header().Set("Cache-Control", "no-store")
 		if age := s.config.MaxConnectionAge; age > 0 && time.Since(e.address.opened) > age {
 			w.Header().Set("Connection", "close") // HTTP/2 sends GOAWAY for it
 		}
-		e.beginCharge()
-		defer func() { e.endCharge() }()
-		next.ServeHTTP(e, request.WithContext(context.WithValue(request.Context(), exchangeKey{}, e)))
+		inner := request.WithContext(context.WithValue(e.ctx, exchangeKey{}, e))
+		inner.Body = http.NoBody
+		next.ServeHTTP(e, inner)
+		e.setContentType()
 		if request.ProtoMajor > 1 {
-			e.Flush() // net/http would wait for the reader after the charge has ended
-			e.extendDeadline()
+			e.Flush() // net/http would wait for the reader after the call has ended
 		}
 	})
 }
 
-// beginCharge charges the connection for the exchange while no call pays for it, as an
-// error too can wait for a caller that reads nothing.
-func (e *exchange) beginCharge() { e.endCharge = e.address.conn.ChargeGoroutine() }
+func beginExchange(w http.ResponseWriter, request *http.Request, m *method) *exchange {
+	e := &exchange{
+		ResponseWriter: w,
+		Reader:         request.Body,
+		address:        request.Context().Value(http.LocalAddrContextKey).(*address),
+		controller:     http.NewResponseController(w),
+	}
+	e.method, e.wire, e.bareBytes = m, e, int(min(request.ContentLength, admission.MaxRequestBytes+1))
+	var ctx context.Context
+	ctx, e.cancel = context.WithCancelCause(request.Context())
+	header := admission.Header{
+		Method:        m.Method,
+		Authorization: request.Header["Authorization"],
+		Bytes:         headerBytes(request.Header) + len(request.RequestURI),
+	}
+	e.ctx, e.admission = e.address.conn.Begin(ctx, header, e)
+	if e.admission.Err() != nil { // its headers are not charged, so it keeps only those that shape the answer
+		request.Header = http.Header{"Content-Type": request.Header["Content-Type"], "Origin": request.Header["Origin"], "Sec-Fetch-Site": request.Header["Sec-Fetch-Site"]}
+	}
+	// gRPC-Web's text mode is its binary mode in base 64, which is all that the library sees.
+	if codec, isText := strings.CutPrefix(request.Header.Get("Content-Type"), webTextType); isText {
+		request.Header.Set("Content-Type", "application/grpc-web"+codec)
+		e.Reader, e.textType = base64.NewDecoder(base64.StdEncoding, e.Reader), webTextType+codec
+	}
+	return e
+}
+
+const webTextType = "application/grpc-web-text"
+
+func (e *exchange) setContentType() {
+	if e.textType != "" {
+		e.Header().Set("Content-Type", e.textType)
+	}
+}
+
+func (e *exchange) WriteHeader(status int) {
+	e.setContentType()
+	e.ResponseWriter.WriteHeader(status)
+}
+
+func (e *exchange) end() {
+	e.cancel(nil)
+	e.admission.End()
+	e.limitDrain()
+	// net/http has the last few bytes still to write.
+	e.setDeadline((*http.ResponseController).SetWriteDeadline, time.Now().Add(admission.StallTimeout))
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.controller = nil
+}
+
+// limitDrain gives up soon on a body that no call has read, as net/http reads on before it answers.
+func (e *exchange) limitDrain() {
+	if !e.received {
+		e.setDeadline((*http.ResponseController).SetReadDeadline, time.Now().Add(time.Second))
+	}
+}
+
+// send returns when the reply has been written.
+func (e *exchange) send(reply []byte) error {
+	if e.stream.Send(&reply) != nil {
+		return status.Error(codes.Canceled, "the caller has left, or reads nothing")
+	}
+	return nil
+}
 
 func (e *exchange) Write(data []byte) (written int, err error) {
-	for part := range slices.Chunk(data, partBytes) {
-		e.extendDeadline()
-		n, err := e.ResponseWriter.Write(part)
-		written += n
-		if err != nil {
+	e.admission.Queued(len(data))
+	defer e.admission.Written(len(data))
+	e.setContentType()
+	for part := range slices.Chunk(data, partBytes/3*3) { // base 64 pads none but the last
+		encoded := part
+		if e.textType != "" {
+			encoded = base64.StdEncoding.AppendEncode(nil, part)
+		}
+		if _, err := e.ResponseWriter.Write(encoded); err != nil {
 			return written, err
 		}
-		if n == partBytes && e.sending != nil {
-			e.sending.Progressed()
-		}
+		written += len(part)
+		e.admission.Progressed()
 	}
 	return written, nil
 }
 
-// Flush leaves no deadline, as a stream may then be quiet for any time.
 func (e *exchange) Flush() {
-	e.extendDeadline()
-	if e.controller.Flush() == nil {
-		_ = e.controller.SetWriteDeadline(time.Time{})
+	e.admission.Queued(0)
+	defer e.admission.Written(0)
+	_ = e.controller.Flush() // if it fails, so does the next write
+}
+
+// Cancel ends only the exchange's own stream, over HTTP/2.
+func (e *exchange) Cancel(cause error, abortWrite bool) {
+	e.cancel(cause)
+	if e.receiving.Load() || abortWrite {
+		e.setDeadline((*http.ResponseController).SetReadDeadline, time.Now())
+	}
+	if abortWrite {
+		e.setDeadline((*http.ResponseController).SetWriteDeadline, time.Now())
 	}
 }
 
-func (e *exchange) extendDeadline() {
-	_ = e.controller.SetWriteDeadline(time.Now().Add(admission.StallTimeout)) // if it fails, so does the write
-}
-
-func (e *exchange) setReadDeadline(deadline time.Time) {
-	_ = e.controller.SetReadDeadline(deadline) // if it fails, so does the read
+func (e *exchange) setDeadline(set func(*http.ResponseController, time.Time) error, deadline time.Time) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.controller != nil {
+		_ = set(e.controller, deadline) // if it fails, so does the read or write
+	}
 }

@@ -1,27 +1,24 @@
 package transport
 
 import (
-	"errors"
-	"net"
+	"context"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/api"
 	"github.com/minesweeper/minesweeper/server/internal/tuning"
 )
 
-// serveGRPC serves until the server has stopped, or the listener fails.
-func (s *Server) serveGRPC(listener net.Listener, grace time.Duration) error {
+func (s *Server) newGRPCServer() *grpc.Server {
 	options := append(tuning.ServerOptions(),
-		grpc.UnaryInterceptor(s.interceptUnary),
-		grpc.StreamInterceptor(s.interceptStream),
+		grpc.InTapHandle(keepHeaders),
 		grpc.ForceServerCodecV2(grpcCodec{}),
-		grpc.RPCDecompressor(passGzip{}), //nolint:staticcheck // its successor is global, and would reach the OTLP exporter
-		grpc.MaxRecvMsgSize(admission.MaxRequestBytes),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.ConnectionTimeout(10*time.Second),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute, MaxConnectionAge: s.config.MaxConnectionAge}),
@@ -35,23 +32,45 @@ func (s *Server) serveGRPC(listener net.Listener, grace time.Duration) error {
 	if s.config.Traces != nil {
 		options = append(options, grpc.StatsHandler(s.config.Traces))
 	}
-	server := grpc.NewServer(options...)
-	s.register(unreadRegistrar{server})
-	reflection.Register(server)
+	return grpc.NewServer(options...)
+}
 
-	served := make(chan error, 1)
-	go func() { served <- server.Serve(listener) }()
-	select {
-	case err := <-served:
-		server.Stop()
-		return err
-	case <-s.stopping.Done():
+func (s *Server) serveGRPCCall(m *method, stream grpc.ServerStream) error {
+	tuning.GrowStack()
+	w, ctx := newGRPCWire(m, stream), stream.Context()
+	if m.Stream {
+		ctx, w.cancel = context.WithCancelCause(ctx)
+		defer w.cancel(nil)
 	}
-	deadline := time.AfterFunc(grace, server.Stop)
-	defer deadline.Stop()
-	server.GracefulStop()
-	if err := <-served; !errors.Is(err, grpc.ErrServerStopped) { // that is a stop before the start
-		return err
+	headers := keptHeaders(ctx)
+	header := admission.Header{Method: m.Method, Authorization: headers["authorization"], Bytes: headerBytes(headers)}
+	w.ctx, w.admission = grpcConn(ctx).Begin(ctx, header, w)
+	defer w.admission.End()
+	result := s.serve(&w.call)
+	if result == nil {
+		return nil
 	}
-	return nil
+	w.end(result)
+	return result.Err()
+}
+
+// Cancel has no write to abort, as gRPC only queues replies.
+func (w *grpcWire) Cancel(cause error, _ bool) {
+	if w.cancel != nil {
+		w.cancel(cause)
+	}
+	if w.receiving.Load() {
+		result, _ := api.Status(cause)
+		w.end(result)
+	}
+}
+
+// end sends a status, unless the call has one already.
+func (w *grpcWire) end(result *status.Status) {
+	w.ending.Do(func() {
+		if reason := api.Reason(result); reason != "" {
+			w.stream.SetTrailer(metadata.Pairs(reasonTrailer, reason))
+		}
+		_ = w.transport.WriteStatus(result) // the caller may have left
+	})
 }

@@ -5,80 +5,121 @@ package transport
 
 import (
 	"context"
-	"slices"
+	"sync"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding"
+	_ "google.golang.org/grpc/encoding/gzip" // without it, gRPC refuses what a call would unzip itself
 	"google.golang.org/grpc/mem"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
+	"google.golang.org/grpc/tap"
 
-	"github.com/minesweeper/minesweeper/server/internal/tuning"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
-// An unreadRegistrar registers services whose unary interceptor runs before the request
-// is read, as a stream's does. gRPC would read and decode it first, with no limit on time
-// and whoever the caller is.
+// RegisterService makes the server a registrar whose every method is guarded. It describes
+// each to gRPC as a stream, since gRPC would send a unary reply only after its handler has returned.
 //
-// It relies on generated handlers giving the interceptor the message that they asked to
-// have decoded: TestACallIsRefusedUnread.
-type unreadRegistrar struct {
-	grpc.ServiceRegistrar
-}
-
-func (r unreadRegistrar) RegisterService(service *grpc.ServiceDesc, implementation any) {
-	unread := *service
-	unread.Methods = slices.Clone(service.Methods)
-	for i, method := range service.Methods {
-		unread.Methods[i].Handler = readInInterceptor(method.Handler)
+// It relies on gRPC taking a stream that streams neither way: TestACallIsRefusedUnread.
+func (s *Server) RegisterService(service *grpc.ServiceDesc, implementation any) {
+	guarded := *service
+	guarded.Methods, guarded.Streams = nil, nil
+	for _, m := range s.newMethods(service, implementation) {
+		s.methods[m.fullName] = m
+		handler := func(_ any, stream grpc.ServerStream) error { return s.serveGRPCCall(m, stream) }
+		guarded.Streams = append(guarded.Streams, grpc.StreamDesc{StreamName: m.name, ServerStreams: m.Stream, ClientStreams: m.ClientStream, Handler: handler})
 	}
-	r.ServiceRegistrar.RegisterService(&unread, implementation)
+	s.grpc.RegisterService(&guarded, implementation)
 }
 
-func readInInterceptor(handler grpc.MethodHandler) grpc.MethodHandler {
-	return func(service any, ctx context.Context, read func(any) error, interceptor grpc.UnaryServerInterceptor) (any, error) {
-		tuning.GrowStack()
-		ctx = context.WithValue(ctx, readKey{}, readFunc(read))
-		return handler(service, ctx, func(any) error { return nil }, interceptor)
-	}
-}
+// GetServiceInfo is for reflection.
+func (s *Server) GetServiceInfo() map[string]grpc.ServiceInfo { return s.grpc.GetServiceInfo() }
 
-type readKey struct{}
+type headersKey struct{}
 
-// unreadRequest returns the function that reads a unary call's request.
-func unreadRequest(ctx context.Context) readFunc { return ctx.Value(readKey{}).(readFunc) }
-
-// grpcStream holds methods that gRPC's stream has beyond grpc.ServerTransportStream. The
-// public ways to do their jobs cost every small call too much.
+// keepHeaders is a tap.ServerInHandle. It spares each call the copy of its headers that
+// package metadata would make.
 //
-// It relies on their being there: TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp.
+// It relies on the tap's map being that of the call: TestLargeHeadersAreCharged.
+func keepHeaders(ctx context.Context, info *tap.Info) (context.Context, error) {
+	return context.WithValue(ctx, headersKey{}, info.Header), nil
+}
+
+func keptHeaders(ctx context.Context) metadata.MD { return ctx.Value(headersKey{}).(metadata.MD) }
+
+// grpcConn returns the connection of a call.
+//
+// It relies on a peer's address being the very value that the socket gave, also with TLS:
+// TestTLSFollowsItsFiles.
+func grpcConn(ctx context.Context) *admission.Conn {
+	caller, _ := peer.FromContext(ctx)
+	return caller.LocalAddr.(*address).conn
+}
+
+// grpcStream holds methods that gRPC's stream has beyond grpc.ServerTransportStream.
 type grpcStream interface {
+	// ReadMessageHeader is the only way to learn a request's size before it is buffered.
+	//
+	// It relies on the method filling a slice of any length, with flow control holding back
+	// what has not been asked for: TestLargeRequestsAreReadAFewAtATime.
+	ReadMessageHeader([]byte) error
+	// WriteStatus ends a call that is waiting for its request.
+	//
+	// It relies on that being safe from another goroutine:
+	// TestARequestThatDoesNotArriveIsEndedAndHoldsNobodyUp.
 	WriteStatus(*status.Status) error
 	RecvCompress() string
 }
 
-// endStream ends a call whose handler is still waiting for a request.
-func endStream(ctx context.Context, result *status.Status) {
-	_ = grpc.ServerTransportStreamFromContext(ctx).(grpcStream).WriteStatus(result) // the caller may have left
+// A grpcWire is the wire of a gRPC call.
+type grpcWire struct {
+	call
+	stream    grpc.ServerStream
+	transport grpcStream
+	ending    sync.Once
 }
 
-// leaveRepliesUncompressed keeps gRPC from answering a compressed request in kind, since
-// a compressed reply is a private copy that nothing can account for.
-func leaveRepliesUncompressed(ctx context.Context) {
-	stream, isGRPC := grpc.ServerTransportStreamFromContext(ctx).(grpcStream)
-	if isGRPC && stream.RecvCompress() != "" {
+func newGRPCWire(m *method, stream grpc.ServerStream) *grpcWire {
+	ctx := stream.Context()
+	w := &grpcWire{stream: stream, transport: grpc.ServerTransportStreamFromContext(ctx).(grpcStream)}
+	w.method, w.wire = m, w
+	if w.transport.RecvCompress() != "" {
+		// gRPC would answer in kind, with a copy that nothing accounts for: TestUnreadRepliesStayCharged.
 		_ = grpc.SetSendCompressor(ctx, encoding.Identity) // the caller may have left
 	}
+	return w
 }
 
-// grpcCodec moves the bytes of a [rawRequest] or a [rawReply].
-type grpcCodec struct{}
+func (w *grpcWire) Read(buffer []byte) (int, error) {
+	if err := w.transport.ReadMessageHeader(buffer); err != nil {
+		return 0, err
+	}
+	return len(buffer), nil
+}
+
+// send hands a reply to gRPC, which does not free one that it gets just as its stream is reset.
+//
+// It relies on the stream's context having ended by then: TestCancelledCallsLeaveNothingCharged.
+// It relies on gRPC not blocking until 64 KiB are queued: TestAStreamThatTakesNothingIsCutOff.
+func (w *grpcWire) send(data []byte) error {
+	reply := &grpcReply{data: data, call: w.admission}
+	w.admission.Queued(len(data))
+	err := w.stream.SendMsg(reply)
+	if err != nil || w.stream.Context().Err() != nil {
+		reply.Put(nil)
+	}
+	return err
+}
+
+// grpcCodec moves the bytes of a [grpcReply]. Requests do not pass through it.
+type grpcCodec struct {
+	encoding.CodecV2
+}
 
 func (grpcCodec) Name() string { return "proto" }
-
-func (grpcCodec) Unmarshal(data mem.BufferSlice, request any) error {
-	request.(*rawRequest).data = data.Materialize()
-	return nil
-}
 
 // partBytes is how much of a large reply counts as progress.
 const partBytes = 32 << 10
@@ -89,29 +130,34 @@ const partBytes = 32 << 10
 // It relies on gRPC freeing a message's buffers in order, as it writes them or when the
 // stream is reset: TestUnreadRepliesStayCharged and TestASlowReaderIsNotCutOff.
 func (grpcCodec) Marshal(message any) (mem.BufferSlice, error) {
-	reply := message.(*rawReply)
-	buffers := make(mem.BufferSlice, 0, 2*(1+len(reply.data)/partBytes))
-	rest := reply.data
-	for len(rest) > partBytes {
-		buffers = append(buffers, mem.SliceBuffer(rest[:partBytes]), mem.NewBuffer(&marker, partPool{call: reply.call}))
-		rest = rest[partBytes:]
+	reply := message.(*grpcReply)
+	buffers, rest := make(mem.BufferSlice, 0, 2), mem.SliceBuffer(reply.data)
+	for ; len(rest) > partBytes; rest = rest[partBytes:] {
+		buffers = append(buffers, rest[:partBytes], mem.NewBuffer(&marker, partPool{reply}))
 	}
-	return append(buffers, mem.SliceBuffer(rest), mem.NewBuffer(&marker, (*replyPool)(reply))), nil
+	return append(buffers, rest, mem.NewBuffer(&marker, reply)), nil
 }
 
 // marker has a capacity because gRPC returns no small buffer to its pool.
 var marker = make([]byte, 0, partBytes)
 
-type partPool struct {
-	call *call
+// A grpcReply is the pool of its own last marker.
+type grpcReply struct {
+	data    []byte
+	call    *admission.Call
+	written atomic.Bool
 }
 
-func (partPool) Get(int) *[]byte { return &marker }
+func (*grpcReply) Get(int) *[]byte { return &marker }
+
+func (r *grpcReply) Put(*[]byte) {
+	if !r.written.Swap(true) {
+		r.call.Written(len(r.data))
+	}
+}
+
+type partPool struct {
+	*grpcReply
+}
 
 func (p partPool) Put(*[]byte) { p.call.Progressed() }
-
-type replyPool rawReply
-
-func (*replyPool) Get(int) *[]byte { return &marker }
-
-func (p *replyPool) Put(*[]byte) { p.call.Written(len(p.data)) }

@@ -1,17 +1,22 @@
 package transport_test
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net"
-	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+	"golang.org/x/net/http2"
+	"golang.org/x/net/http2/hpack"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding/gzip"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/test/bufconn"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -28,22 +33,20 @@ func TestUnreadRepliesStayCharged(t *testing.T) {
 	for _, compressor := range []string{"identity", gzip.Name} {
 		for _, end := range []func(grpc.ClientStream, context.CancelFunc, *grpc.ClientConn){read, cancel, hangUp} {
 			synctest.Test(t, func(t *testing.T) {
-				var controller *admission.Controller
-				conn := serveOnPipes(t, func(c *servertest.Config) {
-					c.Observe = func(made *admission.Controller) { controller = made }
-				})()
+				observe, stats := observed()
+				conn := serveOnPipes(t, observe)()
 				id := servertest.Over(t, conn).New(&pb.NewGameRequest{Layout: servertest.CornerMine(1000)}).GameId
 				ctx, cancel := context.WithCancel(t.Context())
 				defer cancel()
 				call := begin(ctx, t, conn, pb.MinesweeperService_GetGame_FullMethodName, grpc.UseCompressor(compressor))
 				servertest.Must(t, call.SendMsg(&pb.GetGameRequest{GameId: id}))
 				synctest.Wait()
-				if held := controller.Stats().Bytes; held < 1_000_000 || held > 1_100_000 {
+				if held := stats().Bytes; held < 1_000_000 || held > 1_100_000 {
 					t.Errorf("%s: an unread board is charged as %d bytes", compressor, held)
 				}
 				end(call, cancel, conn)
-				synctest.Wait()
-				if held := controller.Stats().Bytes; held != 0 {
+				<-time.After(time.Second) // on the fake clock, for a sweep
+				if held := stats().Bytes; held != 0 {
 					t.Errorf("%s: %d bytes stay charged", compressor, held)
 				}
 			})
@@ -87,24 +90,47 @@ func TestASlowReaderIsNotCutOff(t *testing.T) {
 }
 
 func TestCancelledCallsLeaveNothingCharged(t *testing.T) {
-	var controller *admission.Controller
-	c := servertest.Connect(t, servertest.ServeInMemory(t, func(c *servertest.Config) {
-		c.Observe = func(made *admission.Controller) { controller = made }
-	}))
+	observe, stats := observed()
+	c := servertest.Connect(t, servertest.ServeInMemory(t, observe))
 	request := &pb.GetGameRequest{GameId: c.NewLayout("EM").GameId}
+	charged := metadata.AppendToOutgoingContext(t.Context(), "large", strings.Repeat("x", 5000))
 	var callers sync.WaitGroup
 	for range 16 {
 		callers.Go(func() {
 			for i := range 500 {
-				ctx, cancel := context.WithCancel(t.Context())
+				ctx, cancel := context.WithCancel(charged)
 				time.AfterFunc(time.Duration(i)*2*time.Microsecond, cancel)
 				_, _ = c.GetGame(ctx, request)
 			}
 		})
 	}
 	callers.Wait()
-	servertest.Eventually(t, "nothing is charged", func() bool {
-		runtime.GC()
-		return controller.Stats().Bytes == 0
-	})
+	servertest.Eventually(t, "nothing is charged", func() bool { return stats().Bytes == 0 })
+}
+
+func TestACallerThatReadsNothingIsNotHeard(t *testing.T) {
+	t.Parallel()
+	listener := bufconn.Listen(1 << 16)
+	servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener)
+	conn, err := listener.Dial()
+	servertest.Must(t, err)
+	defer func() { _ = conn.Close() }()
+	_, err = io.WriteString(conn, http2.ClientPreface)
+	servertest.Must(t, err)
+	framer := http2.NewFramer(conn, conn)
+	servertest.Must(t, framer.WriteSettings())
+
+	var block bytes.Buffer
+	headers := hpack.NewEncoder(&block)
+	for call := uint32(0); call < 100_000; call++ {
+		block.Reset()
+		for _, field := range [][2]string{{":method", "POST"}, {":path", "/no/method"}, {":authority", "test"}, {"content-type", "application/grpc"}} {
+			servertest.Must(t, headers.WriteField(hpack.HeaderField{Name: field[0], Value: field[1]}))
+		}
+		servertest.Must(t, conn.SetWriteDeadline(time.Now().Add(500*time.Millisecond)))
+		if framer.WriteHeaders(http2.HeadersFrameParam{StreamID: 2*call + 1, BlockFragment: block.Bytes(), EndHeaders: true, EndStream: true}) != nil {
+			return
+		}
+	}
+	t.Error("the server took every call, and has queued their refusals")
 }

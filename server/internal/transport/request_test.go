@@ -5,7 +5,9 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"google.golang.org/grpc"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/test/bufconn"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/types/known/wrapperspb"
@@ -128,4 +131,66 @@ func TestOneConnectionCarriesEveryStream(t *testing.T) {
 	for range streams {
 		servertest.WantVerdict(t, <-errs, "OK")
 	}
+}
+
+// observed returns an option, and a function that gives the figures of the server that has it.
+func observed() (option func(*servertest.Config), stats func() admission.Stats) {
+	var controller *admission.Controller
+	option = func(c *servertest.Config) { c.Observe = func(made *admission.Controller) { controller = made } }
+	return option, func() admission.Stats { return controller.Stats() }
+}
+
+func TestLargeHeadersAreCharged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		observe, stats := observed()
+		conn := serveOnPipes(t, observe)()
+		begin(metadata.AppendToOutgoingContext(t.Context(), "large", strings.Repeat("x", 30_000)), t, conn, pb.MinesweeperService_Play_FullMethodName)
+		synctest.Wait()
+		if held := stats().Bytes; held < 30_000 || held > 32_000 {
+			t.Errorf("they are charged as %d bytes", held)
+		}
+	})
+}
+
+// A countingConn counts what has been written to it.
+type countingConn struct {
+	net.Conn
+	written *atomic.Int64
+}
+
+func (c countingConn) Write(data []byte) (int, error) {
+	n, err := c.Conn.Write(data)
+	c.written.Add(int64(n))
+	return n, err
+}
+
+func TestLargeRequestsAreReadAFewAtATime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listener := bufconn.Listen(1 << 16)
+		servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener)
+		var written atomic.Int64
+		conn := servertest.Dial(t, "pipe", grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
+			conn, err := listener.DialContext(ctx)
+			return countingConn{conn, &written}, err
+		}))
+		large := &pb.NewGameRequest{}
+		large.ProtoReflect().SetUnknown(protowire.AppendBytes(protowire.AppendTag(nil, 999, protowire.BytesType), make([]byte, 4_000_000)))
+		var calls []grpc.ClientStream
+		for range 12 { // none ends its request yet
+			call, err := conn.NewStream(t.Context(), &grpc.StreamDesc{ClientStreams: true}, pb.MinesweeperService_NewGame_FullMethodName)
+			servertest.Must(t, err)
+			servertest.Must(t, call.SendMsg(large))
+			calls = append(calls, call)
+		}
+		synctest.Wait()
+		if got := written.Load(); got < 20_000_000 || got > 25<<20 {
+			t.Errorf("the server took %d bytes, want about an eighth of its 192 MiB", got)
+		}
+		for _, call := range calls {
+			servertest.Must(t, call.CloseSend())
+		}
+		for _, call := range calls {
+			servertest.Must(t, call.RecvMsg(&pb.NewGameResponse{}))
+		}
+	})
 }

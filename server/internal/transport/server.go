@@ -1,14 +1,13 @@
 // Package transport serves the contract over gRPC, and over HTTP for browsers and curl.
 // It is the only package that knows how they buffer.
 //
-// Every call of either goes through the two interceptors of intercept.go, which take it
-// to package admission. A new RPC needs nothing here.
+// Every RPC of either is served by a [call], which takes it to package admission. A new
+// RPC needs nothing here, unless it is to be public or is long-lived: see method.go.
 package transport
 
 import (
 	"context"
 	"crypto/tls"
-	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -16,7 +15,9 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/stats"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -37,10 +38,12 @@ type Config struct {
 
 	// PublicPlay lets the calls that name a game through without a token.
 	PublicPlay bool
-	// CORSOrigins are the web pages that may call.
+	// CORSOrigins are the other web pages that may call, as browsers write them, or *.
 	CORSOrigins []string
 	// MaxConnectionAge is when callers are asked to connect anew; 0 is never.
 	MaxConnectionAge time.Duration
+	// ShutdownDelay is how long calls are still taken once health has turned NOT_SERVING for good.
+	ShutdownDelay time.Duration
 
 	// Each of these is off when it is nil.
 	TLS     *tls.Config
@@ -51,58 +54,68 @@ type Config struct {
 
 // Server serves the Minesweeper and health services, and over gRPC also reflection.
 type Server struct {
-	config Config
-	health healthService
-	// stopping ends, with [admission.ErrStopping], when the server begins to stop.
-	stopping context.Context
-	stop     context.CancelCauseFunc
+	config  Config
+	health  *health.Server
+	grpc    *grpc.Server
+	methods map[string]*method // by full name
+	// httpHandlers is held for reading by each HTTP handler, and for good at the end. Closing
+	// an http.Server does not wait for them, and one may even begin later.
+	httpHandlers sync.RWMutex
 }
 
 // NewServer returns a server that is ready to serve.
 func NewServer(config Config) *Server {
-	s := &Server{config: config, health: newHealthService()}
-	s.stopping, s.stop = context.WithCancelCause(context.Background())
+	s := &Server{config: config, health: health.NewServer(), methods: map[string]*method{}}
+	s.setHealth(healthpb.HealthCheckResponse_SERVING)
+	s.grpc = s.newGRPCServer()
+	pb.RegisterMinesweeperServiceServer(s, config.Service)
+	healthpb.RegisterHealthServer(s, s.health)
+	reflection.Register(s)
 	return s
-}
-
-// register adds the services that both transports have.
-func (s *Server) register(registrar grpc.ServiceRegistrar) {
-	pb.RegisterMinesweeperServiceServer(registrar, s.config.Service)
-	healthpb.RegisterHealthServer(registrar, s.health)
 }
 
 // Serve serves until ctx ends or a listener fails. httpListener may be nil.
 //
-// It then stops: health turns NOT_SERVING, streams end with UNAVAILABLE, and other calls
-// get grace to finish before their connections are closed. No handler is running when
-// it returns.
-func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Listener, grace time.Duration) error {
+// It then stops: health turns NOT_SERVING, and after the shutdown delay streams end with
+// UNAVAILABLE, and other calls get grace to finish before their connections are closed. No
+// handler is running when it returns.
+func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Listener, grace time.Duration) (err error) {
 	var background sync.WaitGroup
 	defer background.Wait()
-	stopped, markStopped := context.WithCancel(context.Background())
-	defer markStopped()
-	background.Go(func() { s.config.Admission.Run(stopped) })
-	background.Go(s.followStore)
+	running, stop := context.WithCancel(context.Background())
+	defer stop()
+	following, stopFollowing := context.WithCancel(running)
+	background.Go(func() { s.config.Admission.Run(running) })
+	background.Go(func() { s.followStore(following) })
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var (
-		serving          sync.WaitGroup
-		grpcErr, httpErr error
-	)
-	serving.Go(func() {
-		defer cancel()
-		grpcErr = s.serveGRPC(s.admitting(grpcListener, grpcRequestCopies), grace)
-	})
+	httpServer, failed := s.newHTTPServer(), make(chan error, 2)
+	background.Go(func() { failed <- s.grpc.Serve(admittingListener{grpcListener, s.config.Admission, false}) })
 	if httpListener != nil {
-		serving.Go(func() {
-			defer cancel()
-			httpErr = s.serveHTTP(s.admitting(httpListener, httpRequestCopies), grace)
-		})
+		background.Go(func() { failed <- serveHTTP(httpServer, admittingListener{httpListener, s.config.Admission, true}) })
 	}
-	<-ctx.Done()
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	stopFollowing()
 	s.health.Shutdown()
-	s.stop(admission.ErrStopping)
-	serving.Wait()
-	return errors.Join(grpcErr, httpErr)
+	if err == nil {
+		time.Sleep(s.config.ShutdownDelay)
+	}
+	s.config.Admission.EndStreams()
+	s.shutDown(httpServer, grace)
+	return err
+}
+
+func (s *Server) shutDown(httpServer *http.Server, grace time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	var stopping sync.WaitGroup
+	defer stopping.Wait()
+	context.AfterFunc(ctx, s.grpc.Stop)
+	stopping.Go(s.grpc.GracefulStop)
+	if httpServer.Shutdown(ctx) != nil {
+		_ = httpServer.Close() // its only error is the listener's, which Shutdown has closed
+	}
+	s.httpHandlers.Lock()
 }

@@ -2,48 +2,44 @@ package transport
 
 import (
 	"net"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
-// How many times its size a request takes while it is read. gRPC keeps the frames as they
-// came, and Connect gathers them in a buffer that doubles.
-const (
-	grpcRequestCopies = 1
-	httpRequestCopies = 2
-)
-
-// admitting returns a listener whose connections are known to admission.
-func (s *Server) admitting(listener net.Listener, requestCopies int) net.Listener {
-	return admittingListener{Listener: listener, admission: s.config.Admission, requestCopies: requestCopies}
-}
-
+// An admittingListener makes its connections known to admission.
 type admittingListener struct {
 	net.Listener
-	admission     *admission.Controller
-	requestCopies int
+	admission *admission.Controller
+	isHTTP    bool
 }
 
-// Accept closes the connections that are over the limit.
+// Accept closes the connections that admission refuses.
 func (l admittingListener) Accept() (net.Conn, error) {
 	for {
 		raw, err := l.Listener.Accept()
 		if err != nil {
 			return nil, err
 		}
-		conn, err := l.admission.Open(raw, l.requestCopies)
+		conn, err := l.admission.Open(raw)
 		if err == nil {
-			return &socket{Conn: raw, address: &address{Addr: raw.LocalAddr(), conn: conn, opened: time.Now()}}, nil
+			return &socket{Conn: raw, isHTTP: l.isHTTP, address: &address{Addr: raw.LocalAddr(), conn: conn, opened: time.Now()}}, nil
 		}
 		_ = raw.Close()
 	}
 }
 
-// A socket reports to admission what it reads, and its end.
+// A socket reports its end to admission and, as net/http parses headers while they come, what
+// an HTTP caller sends. It stops reading from a caller that has stopped reading, since gRPC
+// would go on taking calls and queue their refusals without end.
 type socket struct {
 	net.Conn
-	address *address
+	address    *address
+	isHTTP     bool
+	writing    sync.Mutex
+	unanswered atomic.Int64 // bytes read since a write last ended
 }
 
 // An address is a socket's local address. Both gRPC and net/http show that to each call,
@@ -56,15 +52,29 @@ type address struct {
 
 func (s *socket) LocalAddr() net.Addr { return s.address }
 
-func (s *socket) Read(buffer []byte) (int, error) {
-	n, err := s.Conn.Read(buffer)
-	s.address.conn.SocketRead(n)
-	return n, err
-}
-
 func (s *socket) Close() error {
 	s.address.conn.SocketClosed()
 	return s.Conn.Close()
+}
+
+func (s *socket) Read(buffer []byte) (int, error) {
+	if s.unanswered.Load() >= unreservedBytes {
+		s.writing.Lock()
+		s.writing.Unlock() //nolint:staticcheck // it only waits for the write under way
+	}
+	n, err := s.Conn.Read(buffer)
+	s.unanswered.Add(int64(n))
+	if s.isHTTP {
+		s.address.conn.SocketRead(n)
+	}
+	return n, err
+}
+
+func (s *socket) Write(data []byte) (int, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	defer s.unanswered.Store(0)
+	return s.Conn.Write(data)
 }
 
 // CloseWrite lets net/http deliver a refusal before it drops an unread request.

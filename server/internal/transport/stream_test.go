@@ -65,7 +65,7 @@ func TestAStreamThatTakesNothingIsCutOff(t *testing.T) {
 	}
 }
 
-func TestSlowReplaysTakeTurns(t *testing.T) {
+func TestSlowReplaysShareTheServer(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, c servertest.Client) {
 		id := c.New(&pb.NewGameRequest{Layout: servertest.CornerMine(1000)}).GameId
 		c.Move(id, strings.Repeat("flag 0,0; unmark 0,0; ", 4999)+"resign")

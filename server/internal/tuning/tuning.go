@@ -17,6 +17,8 @@ func ServerOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
 		// A worker keeps its grown stack, which a new goroutine would grow again.
 		grpc.NumStreamWorkers(128),
+		// Each connection has this buffer for good, and it holds a hundred small calls.
+		grpc.ReadBufferSize(8 << 10),
 		// Fixed windows spare the pings that gRPC sends to size them.
 		grpc.StaticStreamWindowSize(admission.WindowBytes),
 		grpc.StaticConnWindowSize(4 << 20),
@@ -24,15 +26,20 @@ func ServerOptions() []grpc.ServerOption {
 }
 
 // ballast counts as live heap but is never touched, so it takes no memory itself.
-var ballast []byte //nolint:unused // only the collector looks at it
+var ballast []byte
 
 // Collector makes the garbage collector wait for 64 MiB of garbage, plus a quarter of
 // the live heap. By default a small heap is collected far more often, which costs speed,
-// and a large one doubles. It leaves GOGC and GOMEMLIMIT in charge if either is set.
-func Collector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 4*64<<20)
-		debug.SetGCPercent(25)
+// and a large one doubles. Near a memoryLimit other than 0, it collects as often as it must.
+// It leaves GOGC and GOMEMLIMIT in charge if either is set.
+func Collector(memoryLimit int) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	ballast = make([]byte, 4*64<<20)
+	debug.SetGCPercent(25)
+	if memoryLimit > 0 { // the rest is for the program's code, and for the store's memory outside the heap
+		debug.SetMemoryLimit(int64(memoryLimit/4*3 + len(ballast)))
 	}
 }
 

@@ -25,7 +25,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	tuning.Collector()
+	tuning.Collector(0)
 	server := grpc.NewServer(tuning.ServerOptions()...)
 	pb.RegisterMinesweeperServiceServer(server, &noop{moved: make(chan struct{})})
 	log.Print("serving on ", listener.Addr())
