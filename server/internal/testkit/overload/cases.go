@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,8 +16,10 @@ import (
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
 // Cases are the loads.
@@ -34,6 +37,20 @@ var Cases = []Case{
 	{Name: "UnreadGzip40", Calls: 4200, FewCalls: 400, Connections: 40, call: unreadGzip},
 	{Name: "HopelessDeals", Calls: 32, FewCalls: 4, call: hopelessDeals},
 	{Name: "Refused", Calls: 200_000, FewCalls: 2000, atOnce: 64, MustServe: true, call: refused},
+
+	{Name: "JSONMoves99000", Calls: 300, FewCalls: 100, OnlyHTTP: true, call: postMoves(99_000)},
+	{Name: "JSONMoves10000", Calls: 300, FewCalls: 100, OnlyHTTP: true, call: postMoves(10_000)},
+	{Name: "UnfinishedHeaders", Calls: 10_000, FewCalls: 1000, atOnce: 8, OnlyHTTP: true, call: unfinishedHeaders},
+	{Name: "IdleConnections", Calls: 16_000, FewCalls: 1000, atOnce: 8, fillsConnections: true, call: idleConnection},
+	{Name: "HealthWatches", Calls: 50_000, FewCalls: 2000, atOnce: 64, call: healthWatch},
+	{Name: "Watches", Calls: 50_000, FewCalls: 2000, atOnce: 64, prepare: expertGame, call: watchAndRead},
+	{Name: "WatchesMoving", Calls: 50_000, FewCalls: 2000, atOnce: 512, prepare: movingGame, call: watchAndRead},
+	{Name: "Reviews", Calls: 16, FewCalls: 16, Connections: 16, prepare: gameOfManyLives, call: reviews},
+	{Name: "PlaysWithNoEffect", Calls: 200, FewCalls: 200, Connections: 50, prepare: expertGame, call: playsWithNoEffect},
+	{Name: "ProxiedHopelessDeals", Calls: 32, FewCalls: 4, behindProxy: true, call: hopelessDeals},
+	{Name: "ProxiedUnreadReplies", Calls: 4200, FewCalls: 400, behindProxy: true, OnlyGRPC: true, call: unreadReply},
+	{Name: "ProxiedUnreadSimulations", Calls: 7, FewCalls: 7, behindProxy: true, OnlyGRPC: true, call: unreadSimulation},
+	{Name: "Simulations", Calls: 100, FewCalls: 100, Connections: 100, OnlyGRPC: true, call: simulation},
 }
 
 // openEnded is a call whose request does not end until its caller says so.
@@ -44,13 +61,21 @@ var padding = sync.OnceValue(func() mem.SliceBuffer {
 	return protowire.AppendString(protowire.AppendTag(nil, 999, protowire.BytesType), strings.Repeat("x", 4<<20-16))
 })
 
-// bufferCodec sends a mem.Buffer without a copy, and ignores replies.
+// bufferCodec sends a message, or a mem.Buffer without a copy, and ignores replies.
 type bufferCodec struct{}
 
 func (bufferCodec) Name() string { return "proto" }
 
-func (bufferCodec) Marshal(buffer any) (mem.BufferSlice, error) {
-	return mem.BufferSlice{buffer.(mem.Buffer)}, nil
+func (bufferCodec) Marshal(request any) (mem.BufferSlice, error) {
+	if message, ok := request.(proto.Message); ok {
+		return mem.BufferSlice{encoded(message)}, nil
+	}
+	return mem.BufferSlice{request.(mem.Buffer)}, nil
+}
+
+func encoded(message proto.Message) mem.SliceBuffer {
+	data, _ := proto.Marshal(message) // it holds no text that is not UTF-8
+	return data
 }
 
 func (bufferCodec) Unmarshal(mem.BufferSlice, any) error { return nil }
@@ -104,6 +129,10 @@ func largeSpec() *pb.BoardSpec {
 	return &pb.BoardSpec{Rows: new(int32(1000)), Cols: new(int32(1000)), Mines: new(int32(100_000)), Start: &pb.Cell{Row: new(int32(0)), Col: new(int32(0))}}
 }
 
+func largeGame(l *load, client servertest.Client) string {
+	return l.newGame(client, &pb.NewGameRequest{Spec: largeSpec()})
+}
+
 func generateBoard(l *load, conn *grpc.ClientConn) error {
 	_, err := pb.NewMinesweeperServiceClient(conn).GenerateBoard(l.authorized, &pb.GenerateBoardRequest{Spec: largeSpec()})
 	return err
@@ -119,7 +148,7 @@ func unreadReply(l *load, conn *grpc.ClientConn) error {
 	if err != nil {
 		return err
 	}
-	return stream.SendMsg(&pb.GetGameRequest{GameId: l.largeGame})
+	return stream.SendMsg(&pb.GetGameRequest{GameId: l.game})
 }
 
 // unreadGzip asks for a reply that would still be large if it were compressed.
@@ -134,13 +163,38 @@ func unreadGzip(l *load, conn *grpc.ClientConn) error {
 // hopelessDeals keeps one deal queued that will use up the solver's budget.
 func hopelessDeals(l *load, conn *grpc.ClientConn) error {
 	spec := &pb.BoardSpec{Rows: new(int32(256)), Cols: new(int32(256)), Mines: new(int32(32_000)), NoGuess: true}
-	l.running.Go(func() {
-		for {
-			_, err := pb.NewMinesweeperServiceClient(conn).GenerateBoard(l.authorized, &pb.GenerateBoardRequest{Spec: spec})
-			if status.Code(err) != codes.ResourceExhausted {
-				return
+	l.repeat(func() {
+		_, _ = pb.NewMinesweeperServiceClient(conn).GenerateBoard(l.authorized, &pb.GenerateBoardRequest{Spec: spec})
+	})
+	return nil
+}
+
+func startSimulation(l *load, conn *grpc.ClientConn, games int32) (pb.MinesweeperService_SimulateClient, error) {
+	stream, err := pb.NewMinesweeperServiceClient(conn).Simulate(l.authorized)
+	if err != nil {
+		return nil, err
+	}
+	setup := &pb.SimulateSetup{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT}, Games: games}
+	return stream, stream.Send(&pb.SimulateRequest{Kind: &pb.SimulateRequest_Setup{Setup: setup}})
+}
+
+// unreadSimulation is of the largest size.
+func unreadSimulation(l *load, conn *grpc.ClientConn) error {
+	_, err := startSimulation(l, conn, 7000)
+	return err
+}
+
+// simulation steps as fast as it can, and begins again whenever it is refused.
+func simulation(l *load, conn *grpc.ClientConn) error {
+	const games = 1024
+	l.repeat(func() {
+		stream, err := startSimulation(l, conn, games)
+		for cell := int32(0); err == nil; cell = (cell + 7) % 480 {
+			if _, err = stream.Recv(); err == nil {
+				err = stream.Send(&pb.SimulateRequest{Kind: &pb.SimulateRequest_Step{Step: &pb.SimulateStep{Cells: slices.Repeat([]int32{cell}, games)}}})
 			}
 		}
+		afterRefusal(err)
 	})
 	return nil
 }
@@ -149,7 +203,7 @@ func hopelessDeals(l *load, conn *grpc.ClientConn) error {
 func refused(l *load, conn *grpc.ClientConn) error {
 	ctx, cancel := context.WithTimeout(l.anonymous, time.Hour)
 	defer cancel()
-	_, err := pb.NewMinesweeperServiceClient(conn).GetGame(ctx, &pb.GetGameRequest{GameId: l.largeGame})
+	_, err := pb.NewMinesweeperServiceClient(conn).Analyze(ctx, &pb.AnalyzeRequest{})
 	if status.Code(err) != codes.Unauthenticated {
 		return status.Errorf(codes.Unknown, "got %v, want it refused", err)
 	}

@@ -1,5 +1,5 @@
-// Package overload puts heavy and careless callers on a server process, beside an
-// ordinary player. Tests run its cases small, and a benchmark at their full size.
+// Package overload puts heavy and careless callers on a server process, beside ordinary
+// ones. Tests run its cases small, and a benchmark at their full size.
 package overload
 
 import (
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"syscall"
 	"testing"
@@ -27,96 +28,118 @@ type Case struct {
 	Connections     int
 	// MustServe tells that every call must succeed.
 	MustServe bool
+	// OnlyHTTP and OnlyGRPC mark a load that the other listener cannot take.
+	OnlyHTTP, OnlyGRPC bool
 
-	// call makes one call, or begins one that it leaves unfinished.
+	// call makes one call, or begins one that it leaves unfinished or repeats.
 	call func(*load, *grpc.ClientConn) error
-	dial []grpc.DialOption
+	// prepare makes the game that the calls name, if that is not a large one.
+	prepare func(*load, servertest.Client) string
+	dial    []grpc.DialOption
 	// atOnce limits the calls under way, if it is set.
 	atOnce int
+	// behindProxy puts the ordinary callers on the load's own connection.
+	behindProxy bool
+	// fillsConnections sets --max-connections below Calls, as few hosts let a test open 50,000.
+	fillsConnections bool
 }
 
 // Options is how to run a case.
 type Options struct {
 	Calls int
-	// HTTP aims the load and the player at the HTTP listener. The load speaks gRPC's
-	// framing there, which the same handlers serve.
+	// HTTP aims the load and the ordinary callers at the HTTP listener. Most loads speak
+	// gRPC's framing there, which the same handlers serve.
 	HTTP bool
-	// Solve makes the player ask for small solves, as well as move.
-	Solve bool
-	// Linger is how long the player goes on once all calls are made.
+	// Linger is how long the ordinary callers go on once all calls are made.
 	Linger time.Duration
 	Flags  []string
 }
 
-// Result is what a case did to the server and the player.
+// Result is what a case did to the server and the ordinary callers.
 type Result struct {
-	PeakBytes                 float64
-	SlowestMove, SlowestSolve time.Duration
+	PeakBytes float64
+	// Connections and Streams are how many were open at the end.
+	Connections, Streams float64
+	MoveP99              time.Duration
+	// SlowestSolve is that of a small Analyze or a no-guess expert NewGame.
+	SlowestSolve time.Duration
+	// Newcomer is how long it took at the end to connect and get another game's snapshot.
+	Newcomer time.Duration
 }
 
 // A load is what the calls of a case share.
 type load struct {
+	tb testing.TB
 	// anonymous carries no token, and authorized does.
 	anonymous, authorized context.Context
-	largeGame             string
+	address, game         string
 	running               sync.WaitGroup
 }
 
-// Run runs a case on a server of its own, with tokens on. It fails if one of the
-// player's calls does, or if SIGTERM does not stop the server under the load.
-func (c Case) Run(tb testing.TB, options Options) Result {
+// repeat makes a call again and again, until the load ends.
+func (l *load) repeat(call func()) {
+	l.running.Go(func() {
+		for l.anonymous.Err() == nil {
+			call()
+		}
+	})
+}
+
+// Run runs a case on a server of its own, with tokens and public play. It fails if a call of
+// the ordinary callers does, or if SIGTERM does not stop the server under the load.
+func (c Case) Run(tb testing.TB, options Options) (result Result) {
 	const token = "overload"
 	tokens := filepath.Join(tb.TempDir(), "tokens")
 	servertest.Must(tb, os.WriteFile(tokens, []byte(token), 0o600))
 	httpAddress := servertest.FreeAddress(tb)
-	flags := []string{"--token-file", tokens, "--http-listen", httpAddress, "--shutdown-timeout", "1s"}
+	flags := []string{"--token-file", tokens, "--public-play", "--http-listen", httpAddress, "--metrics-listen", "127.0.0.1:0", "--shutdown-timeout", "200ms"}
+	if c.fillsConnections {
+		flags = append(flags, "--max-connections", strconv.Itoa(options.Calls/2))
+	}
 	server := servertest.Start(tb, append(flags, options.Flags...)...)
-	address, player := server.Addr, servertest.Connect(tb, server.Addr)
+	address, connect := server.Addr, func() servertest.Client { return servertest.Connect(tb, server.Addr) }
 	if options.HTTP {
-		address, player = httpAddress, servertest.ConnectHTTP(tb, httpAddress)
+		address, connect = httpAddress, func() servertest.Client { return servertest.ConnectHTTP(tb, httpAddress) }
 	}
 
 	ctx, cancel := context.WithCancel(tb.Context())
-	l := &load{anonymous: ctx, authorized: metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token)}
+	l := &load{tb: tb, address: address, anonymous: ctx, authorized: metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token)}
 	defer l.running.Wait()
 	defer cancel()
-	made, err := player.NewGame(l.authorized, &pb.NewGameRequest{Spec: largeSpec()})
-	servertest.Must(tb, err)
-	l.largeGame = made.GameId
+	conns, client := c.connect(l), connect()
+	if c.behindProxy {
+		client = servertest.Over(tb, conns[0])
+	}
+	if c.prepare == nil {
+		c.prepare = largeGame
+	}
+	l.game = c.prepare(l, client)
 
-	playing, stopPlaying := context.WithCancel(ctx)
-	var (
-		result            Result
-		beside            sync.WaitGroup
-		moveErr, solveErr error
-	)
-	move := mover(l.authorized, tb, player)
-	beside.Go(func() { result.SlowestMove, moveErr = slowest(playing, move) })
-	if options.Solve {
-		beside.Go(func() { result.SlowestSolve, solveErr = slowest(playing, solver(l.authorized, player)) })
+	others := startOthers(l, client)
+	if err := c.makeCalls(l, conns, options.Calls); c.MustServe && err != nil {
+		tb.Errorf("a call of the load failed: %v", err)
 	}
-	callErr := c.makeCalls(tb, l, address, options.Calls)
-	time.AfterFunc(options.Linger, stopPlaying)
-	beside.Wait()
+	time.Sleep(options.Linger)
+	result.Newcomer = others.timeNewcomer(connect())
+	result.MoveP99, result.SlowestSolve = others.stop()
 
-	if moveErr != nil || solveErr != nil {
-		tb.Errorf("the player's moves ended with %v, and its solves with %v", moveErr, solveErr)
-	}
-	if c.MustServe && callErr != nil {
-		tb.Errorf("a call of the load failed: %v", callErr)
-	}
+	result.Connections, result.Streams = server.Metric("minesweeper_connections"), server.Metric("minesweeper_watchers")
 	_, result.PeakBytes = server.Memory()
 	server.Stop(syscall.SIGTERM)
 	return result
 }
 
-// makeCalls returns one of the calls' errors.
-func (c Case) makeCalls(tb testing.TB, l *load, address string, calls int) error {
+func (c Case) connect(l *load) []*grpc.ClientConn {
 	conns := make([]*grpc.ClientConn, max(1, c.Connections))
 	options := append([]grpc.DialOption{grpc.WithStaticStreamWindowSize(64 << 10), grpc.WithStaticConnWindowSize(4 << 20)}, c.dial...)
 	for i := range conns {
-		conns[i] = servertest.Dial(tb, address, options...)
+		conns[i] = servertest.Dial(l.tb, l.address, options...)
 	}
+	return conns
+}
+
+// makeCalls returns one of the calls' errors.
+func (c Case) makeCalls(l *load, conns []*grpc.ClientConn, calls int) error {
 	callers := calls
 	if c.atOnce > 0 {
 		callers = min(c.atOnce, calls)
@@ -128,7 +151,7 @@ func (c Case) makeCalls(tb testing.TB, l *load, address string, calls int) error
 			for i := caller; i < calls; i += callers {
 				if err := c.call(l, conns[i%len(conns)]); err != nil {
 					select {
-					case errs <- err:
+					case errs <- fmt.Errorf("call %d: %w", i, err):
 					default:
 					}
 				}
@@ -140,39 +163,8 @@ func (c Case) makeCalls(tb testing.TB, l *load, address string, calls int) error
 	return <-errs
 }
 
-// slowest repeats a call, as a quick person would, until ctx ends.
-func slowest(ctx context.Context, call func() error) (longest time.Duration, err error) {
-	pace := time.Tick(20 * time.Millisecond)
-	for ctx.Err() == nil {
-		began := time.Now()
-		if err := call(); err != nil {
-			return longest, err
-		}
-		longest = max(longest, time.Since(began))
-		<-pace
-	}
-	return longest, nil
-}
-
-// mover returns a function that makes the next move of an expert game.
-func mover(ctx context.Context, tb testing.TB, player servertest.Client) func() error {
-	made, err := player.NewGame(ctx, &pb.NewGameRequest{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT}})
-	servertest.Must(tb, err)
-	version := int32(0)
-	return func() error {
-		moves := servertest.Moves([]string{"flag 0,0", "unmark 0,0"}[version%2])
-		reply, err := player.Play(ctx, &pb.PlayRequest{GameId: made.GameId, Moves: moves})
-		version++
-		if err == nil && reply.Update.Progress.GetVersion() != version {
-			return fmt.Errorf("a move made version %d, not %d", reply.Update.Progress.GetVersion(), version)
-		}
-		return err
-	}
-}
-
-func solver(ctx context.Context, player servertest.Client) func() error {
-	return func() error {
-		_, err := player.Analyze(ctx, &pb.AnalyzeRequest{Board: []string{"1E", "EE"}, Mines: new(int32(1))})
-		return err
-	}
+func (l *load) newGame(client servertest.Client, request *pb.NewGameRequest) (id string) {
+	made, err := client.NewGame(l.authorized, request)
+	servertest.Must(l.tb, err)
+	return made.GameId
 }

@@ -1,7 +1,6 @@
 package overload_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
@@ -13,36 +12,46 @@ func TestMain(m *testing.M) { servertest.Main(m) }
 
 const mebibyte = 1 << 20
 
-var transports = map[bool]string{false: "gRPC", true: "HTTP"}
-
-// TestMemoryStaysBounded gives each case several times the memory that it allows.
-func TestMemoryStaysBounded(t *testing.T) {
+// eachCase calls run for each load on each listener that can take it.
+func eachCase(run func(name string, c overload.Case, overHTTP bool)) {
 	for _, c := range overload.Cases {
-		for _, overHTTP := range []bool{false, true} {
-			t.Run(c.Name+"/"+transports[overHTTP], func(t *testing.T) {
-				t.Parallel()
-				result := c.Run(t, overload.Options{Calls: c.FewCalls, HTTP: overHTTP, Linger: 300 * time.Millisecond, Flags: servertest.SmallMemory})
-				servertest.WantSmallMemory(t, result.PeakBytes)
-			})
+		if !c.OnlyHTTP {
+			run(c.Name+"/gRPC", c, false)
+		}
+		if !c.OnlyGRPC {
+			run(c.Name+"/HTTP", c, true)
 		}
 	}
 }
 
-// BenchmarkOverload runs each case at its full size, on default limits, beside a player
-// on another connection who makes a move and a small solve every 20 ms.
+// TestOthersAreServedInBoundedMemory gives each case several times the memory that it allows.
+func TestOthersAreServedInBoundedMemory(t *testing.T) {
+	eachCase(func(name string, c overload.Case, overHTTP bool) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			flags := append([]string{"--max-watchers", "2000"}, servertest.SmallMemory...)
+			result := c.Run(t, overload.Options{Calls: c.FewCalls, HTTP: overHTTP, Linger: 200 * time.Millisecond, Flags: flags})
+			servertest.WantSmallMemory(t, result.PeakBytes)
+		})
+	})
+}
+
+// BenchmarkOverload runs each case at its full size, on default limits. formula-MiB is the
+// bound of docs/operations.md for the connections and streams that were open, and no unary call.
 func BenchmarkOverload(b *testing.B) {
-	for _, c := range overload.Cases {
-		for _, overHTTP := range []bool{false, true} {
-			b.Run(fmt.Sprint(c.Name, "/", transports[overHTTP]), func(b *testing.B) {
-				linger := 4 * time.Second
-				if c.MustServe {
-					linger = 0
-				}
-				result := c.Run(b, overload.Options{Calls: c.Calls, HTTP: overHTTP, Solve: true, Linger: linger})
-				b.ReportMetric(result.PeakBytes/mebibyte, "peak-MiB")
-				b.ReportMetric(result.SlowestMove.Seconds(), "slowest-move-s")
-				b.ReportMetric(result.SlowestSolve.Seconds(), "slowest-solve-s")
-			})
-		}
-	}
+	eachCase(func(name string, c overload.Case, overHTTP bool) {
+		b.Run(name, func(b *testing.B) {
+			linger := 3 * time.Second
+			if c.MustServe {
+				linger = 0
+			}
+			result := c.Run(b, overload.Options{Calls: c.Calls, HTTP: overHTTP, Linger: linger})
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(result.PeakBytes/mebibyte, "peak-MiB")
+			b.ReportMetric(752+(80*result.Streams+128*result.Connections)/1024, "formula-MiB")
+			b.ReportMetric(result.MoveP99.Seconds()*1000, "move-p99-ms")
+			b.ReportMetric(result.SlowestSolve.Seconds()*1000, "slowest-solve-ms")
+			b.ReportMetric(result.Newcomer.Seconds()*1000, "newcomer-ms")
+		})
+	})
 }
