@@ -3,7 +3,6 @@ package pebblestore
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -18,62 +17,47 @@ const longLog = 1000
 func (s *Store) Delete(_ context.Context, key store.Key) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	batch := s.db.NewBatch()
+	defer s.commit(batch)
 	last, err := s.last(key)
-	return s.commit(func(batch *pebble.Batch) error {
-		switch {
-		case errors.Is(err, store.ErrCorrupt):
-			return s.removeRange(batch, key)
-		case err != nil:
-			return err
-		default:
-			return s.remove(batch, last)
-		}
-	})
-}
-
-// DeleteExpired implements [store.Store].
-func (s *Store) DeleteExpired(_ context.Context, key store.Key, now time.Time) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	last, err := s.last(key)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	if err != nil || !last.Expired(now) {
+	switch {
+	case errors.Is(err, store.ErrCorrupt):
+		s.removeRange(batch, key)
+	case err != nil:
 		return err
+	default:
+		s.remove(batch, last)
 	}
-	return s.commit(func(batch *pebble.Batch) error { return s.remove(batch, last) })
+	return nil
 }
 
 // remove deletes the log that ends with last.
-func (s *Store) remove(batch *pebble.Batch, last store.Entry) error {
+func (s *Store) remove(batch *pebble.Batch, last store.Entry) {
 	if last.Seq >= longLog {
 		s.garbage += uint64(last.Seq) * uint64(keySize) // a floor, for what is not in tables yet
-		return s.removeRange(batch, last.Key)
+		s.removeRange(batch, last.Key)
+		return
 	}
 	delete(s.ends, last.Key)
 	err := s.scanLog(last.Key, func(it *pebble.Iterator) error {
 		for it.First(); it.Valid(); it.Next() {
 			s.garbage += uint64(len(it.Key()) + len(it.Value()))
-			if err := batch.DeleteSized(it.Key(), uint32(len(it.Value())), nil); err != nil {
-				return err
-			}
+			s.log.exitOn(batch.DeleteSized(it.Key(), uint32(len(it.Value())), nil))
 		}
 		return nil
 	})
-	if errors.Is(err, errDamagedFile) {
-		return s.removeRange(batch, last.Key)
+	if err != nil {
+		s.removeRange(batch, last.Key)
 	}
-	return err
 }
 
 // removeRange deletes a log without reading it.
-func (s *Store) removeRange(batch *pebble.Batch, key store.Key) error {
+func (s *Store) removeRange(batch *pebble.Batch, key store.Key) {
 	s.backoff.callers.Add(1)
 	defer s.backoff.callers.Add(-1)
 	delete(s.ends, key)
 	start, end := logKey(key, 0), logKey(key, endSeq)
 	size, _ := s.db.EstimateDiskUsage(start, end) // it fails only where no space can be won back
 	s.garbage += size
-	return batch.DeleteRange(start, end, nil)
+	s.log.exitOn(batch.DeleteRange(start, end, nil))
 }
