@@ -152,17 +152,24 @@ func TestAnUnwritableBackupFolderStopsTheStartButNotARunningStore(t *testing.T) 
 	}
 }
 
+// A fixedDisk always has the same free space.
+type fixedDisk struct {
+	vfs.FS
+	free uint64
+}
+
+func (d fixedDisk) GetDiskUsage(string) (vfs.DiskUsage, error) {
+	return vfs.DiskUsage{AvailBytes: d.free}, nil
+}
+
 func TestABackupLeavesRoomForNewGames(t *testing.T) {
 	t.Parallel()
-	s, disk := openOnQuotaDisk(t, 0)
-	s.options.BackupDir = "backups"
-	check(t, disk.MkdirAll("backups", 0o700), nil)
+	disk := fixedDisk{FS: vfs.NewMem(), free: minFreeForGames + 1<<20}
+	s := open(t, Options{FS: disk, Dir: "store", BackupDir: "backups", BackupInterval: time.Hour})
+	eventually(t, "there is a backup", func() bool { return s.LastBackup().Unix() > 0 })
 	addGames(t, s, 0, 20, 0, 100_000)
-	check(t, s.flush(t.Context()), nil)
-	disk.leaveFree(minFreeForGames + 1<<20)
 	if err := s.backUp(t.Context()); err == nil || !strings.Contains(err.Error(), "a backup needs") {
 		t.Errorf("got %v, want a refusal for lack of room", err)
 	}
-	disk.leaveFree(minFreeForGames + 4<<20)
-	check(t, s.backUp(t.Context()), nil)
+	check(t, s.Close(), nil)
 }

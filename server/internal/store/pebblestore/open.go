@@ -114,14 +114,14 @@ func (s *Store) openDB() (err error) {
 	return err
 }
 
-// memtableSize is a sixteenth of the size limit, because the write-ahead logs take
-// several times as much disk.
+// memtableSize is small, because Pebble keeps up to four write-ahead logs of that size
+// for reuse, and never gives their space back. A reused log is also quicker to sync.
 func (o *Options) memtableSize() uint64 {
-	const smallest, largest = 256 << 10, 32 << 20
+	const smallest, largest = 64 << 10, 8 << 20
 	if o.MaxSize == 0 {
 		return largest
 	}
-	return min(max(o.MaxSize/16, smallest), largest)
+	return min(max(o.MaxSize/64, smallest), largest)
 }
 
 func (s *Store) pebbleOptions() *pebble.Options {
@@ -134,9 +134,11 @@ func (s *Store) pebbleOptions() *pebble.Options {
 
 		// What else takes disk beside the games shrinks with the memtable too.
 		MemTableSize:        memtable,
-		LBaseMaxBytes:       int64(2 * memtable),
-		MaxManifestFileSize: int64(memtable / 4),
+		LBaseMaxBytes:       int64(8 * memtable),
+		MaxManifestFileSize: int64(memtable),
 
+		// A compaction rewrites the whole level below, so eight flushes share one.
+		L0CompactionThreshold: 16,
 		// Flushed files pile up above a damaged one, which cannot be compacted. That
 		// slows reads, but the default would stop all writes at the twelfth.
 		L0StopWritesThreshold: math.MaxInt32,
@@ -150,7 +152,7 @@ func (s *Store) pebbleOptions() *pebble.Options {
 			WALCreated:      func(info pebble.WALCreateInfo) { s.log.exitOn(info.Err) },
 		},
 	}
-	options.TargetFileSizes[0] = int64(memtable / 16)
+	options.TargetFileSizes[0] = int64(memtable / 4)
 	options.Levels[0].FilterPolicy = gameFilter{} // the other levels inherit it
 	return options
 }

@@ -3,6 +3,7 @@ package pebblestore
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"time"
 )
 
@@ -11,10 +12,7 @@ const reclaimInterval = time.Second
 // keepReclaiming gives back the space of removed games. Pebble alone would wait for
 // more writes, which a full store does not take.
 func (s *Store) keepReclaiming(ctx context.Context) {
-	var (
-		reclaimed bool // since the store was opened
-		lastErr   error
-	)
+	reclaimed := false // since the store was opened
 	ticker := time.NewTicker(reclaimInterval)
 	defer ticker.Stop()
 	for {
@@ -26,14 +24,12 @@ func (s *Store) keepReclaiming(ctx context.Context) {
 		if !s.worthReclaiming(reclaimed) {
 			continue
 		}
-		err := s.reclaim(ctx)
-		if err != nil && lastErr == nil && ctx.Err() == nil && !isCorruption(err) {
-			s.log.Warn("cannot give back the space of removed games yet", "error", err)
-		}
-		if err == nil {
+		switch err := s.reclaim(ctx); {
+		case err == nil:
 			reclaimed = true
+		case ctx.Err() == nil:
+			s.backgroundError(fmt.Errorf("giving back the space of removed games: %w", err))
 		}
-		lastErr = err
 	}
 }
 
@@ -50,7 +46,7 @@ func (s *Store) worthReclaiming(reclaimed bool) bool {
 	if room == 0 && !reclaimed {
 		return true
 	}
-	muchGarbage := max(size/4, s.options.memtableSize()/8)
+	muchGarbage := max(size/4, s.options.memtableSize()/2)
 	return s.garbage > max(size/100, min(room, muchGarbage))
 }
 
@@ -58,20 +54,11 @@ func (s *Store) reclaim(ctx context.Context) error {
 	s.writing.Lock()
 	garbage, size := s.garbage, s.recentSize()
 	s.writing.Unlock()
-	// A low disk needs the old logs' room to compact in, and compacting can leave more of them.
-	lowDisk := s.freeSpace() < minFreeForGames
-	if lowDisk {
-		if err := s.emptyOldLogs(ctx); err != nil {
-			return err
-		}
+	if err := s.flush(ctx); err != nil { // unlike the flush of a compaction, this checks for room
+		return err
 	}
 	if err := s.compact(ctx, size); err != nil {
 		return err
-	}
-	if lowDisk {
-		if err := s.emptyOldLogs(ctx); err != nil {
-			return err
-		}
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -83,7 +70,7 @@ func (s *Store) reclaim(ctx context.Context) error {
 // spread evenly. Each slice needs little free space, and gives some back at once.
 func (s *Store) compact(ctx context.Context, size uint64) error {
 	const keyPrefixes = 1 << 16
-	sliceSize := min(8*s.options.memtableSize(), max(s.freeSpace()/4, flushMargin))
+	sliceSize := min(32*s.options.memtableSize(), max(s.freeSpace()/4, flushMargin))
 	slices := min(size/sliceSize+1, keyPrefixes)
 	start := []byte{logPrefix}
 	for i := uint64(1); i < slices; i++ {

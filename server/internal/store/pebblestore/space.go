@@ -12,8 +12,8 @@ import (
 )
 
 // Pebble cannot go on after a write has met a full disk, so writes stop short of
-// that: new games first, and moves when there is room for little more than one
-// new write-ahead log and one flush.
+// that: new games first, and moves while there is still room for new write-ahead logs,
+// a flush and a compaction.
 const (
 	minFreeForGames = 256 << 20
 	minFreeForMoves = 80 << 20

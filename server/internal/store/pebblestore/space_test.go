@@ -94,26 +94,18 @@ func TestAFillingDiskStopsNewGamesAndThenMoves(t *testing.T) {
 
 func TestAFullDiskRecoversWhenGamesAreDeleted(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]struct {
-		maxSize uint64
-		games   int
-	}{
-		"tables hold the space":           {maxSize: 32 << 20, games: 400},
-		"write-ahead logs hold the space": {games: 50},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			s, disk := openOnQuotaDisk(t, test.maxSize)
-			addGames(t, s, 0, test.games, 0, 50_000)
-			disk.leaveFree(65 << 20)
-			check(t, s.Ping(t.Context()), store.ErrUnavailable)
-			deleteGames(t, s, test.games-1)
-			eventually(t, "the store takes moves", func() bool { return add(s, test.games-1, 1, 10) == nil })
-			// A compaction under way can take the free space below the limit once more.
-			eventually(t, "the store is healthy", func() bool { return s.Ping(t.Context()) == nil })
-			wantGames(t, s, test.games, map[int]int{0: test.games - 1, 2: 1})
-		})
-	}
+	const games = 400
+	s, disk := openOnQuotaDisk(t, 0)
+	addGames(t, s, 0, games, 0, 100_000)
+	disk.leaveFree(65 << 20)
+	check(t, s.Ping(t.Context()), store.ErrUnavailable)
+	deleteGames(t, s, games-1)
+	eventually(t, "the store takes moves", func() bool { return add(s, games-1, 1, 10) == nil })
+	// A compaction under way can take the free space below the limit once more.
+	eventually(t, "the store is healthy", func() bool { return s.Ping(t.Context()) == nil })
+	wantGames(t, s, games, map[int]int{0: games - 1, 2: 1})
+	const logs = 4 * 9 << 20
+	eventually(t, "little but the logs takes space", func() bool { return disk.used() < logs+1<<20 })
 }
 
 func TestAStoreAtItsLimit(t *testing.T) {

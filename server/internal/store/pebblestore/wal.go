@@ -45,34 +45,6 @@ func (s *Store) flush(ctx context.Context) error {
 	}
 }
 
-// emptyOldLogs gives back the space of the write-ahead logs that Pebble keeps for reuse.
-// Pebble may take one at any moment, so each is replaced by an empty file in one step.
-func (s *Store) emptyOldLogs(ctx context.Context) error {
-	disk := s.options.FS
-	logs, err := wal.Scan(wal.Dir{FS: disk, Dirname: s.options.Dir})
-	if err != nil {
-		return err
-	}
-	// The flush starts a new log, and makes all of those listed obsolete.
-	if err := s.flush(ctx); err != nil {
-		return err
-	}
-	for _, log := range logs {
-		_, path := log.SegmentLocation(0)
-		if _, err := disk.Stat(path); err != nil {
-			continue // Pebble has reused or removed it
-		}
-		empty, err := disk.Create(path+".empty", vfs.WriteCategoryUnspecified)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(empty.Close(), disk.Rename(path+".empty", path)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // An unreadableTail is the part of a write-ahead log that Pebble cannot replay.
 type unreadableTail struct {
 	path   string
