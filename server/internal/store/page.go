@@ -1,10 +1,6 @@
 package store
 
-import (
-	"bytes"
-	"context"
-	"slices"
-)
+import "context"
 
 // A page of a log ends with the entry that reaches either limit. Its first entry does
 // not count towards PageBytes, so pages that overlap by one entry always make progress.
@@ -22,24 +18,16 @@ func PageIsFull(page []Entry) bool {
 	return len(page) >= PageEntries || size >= PageBytes
 }
 
-// ReadAll returns a game's whole log. It fails as [Store.Read] does, and with
-// ErrConflict if another game takes the key meanwhile.
-func ReadAll(ctx context.Context, s Store, key Key) ([]Entry, error) {
-	page, err := s.Read(ctx, key, 0)
-	if err != nil {
-		return nil, err
-	}
-	pages := [][]Entry{page}
-	for PageIsFull(page) {
-		last := page[len(page)-1]
-		page, err = s.Read(ctx, key, last.Seq)
+// ReadAll returns the whole log of a game that nobody is removing. It fails as [Store.Read] does.
+func ReadAll(ctx context.Context, s Store, key Key) (log []Entry, err error) {
+	for {
+		page, err := s.Read(ctx, key, len(log))
 		if err != nil {
 			return nil, err
 		}
-		if len(page) == 0 || !bytes.Equal(page[0].Data, last.Data) {
-			return nil, ErrConflict
+		log = append(log, page...)
+		if !PageIsFull(page) {
+			return log, nil
 		}
-		pages = append(pages, page[1:])
 	}
-	return slices.Concat(pages...), nil
 }

@@ -77,18 +77,15 @@ func (s *Store) listBackups() (times []time.Time, err error) {
 // neither put backups off nor push the older one out.
 func (s *Store) keepBackingUp(ctx context.Context) {
 	interval := s.options.BackupInterval
-	timer := time.NewTimer(min(time.Until(s.LastBackup().Add(interval)), interval))
-	defer timer.Stop()
-	for {
+	for wait := min(time.Until(s.LastBackup().Add(interval)), interval); ; wait = interval {
 		select {
-		case <-timer.C:
+		case <-time.After(wait):
 		case <-ctx.Done():
 			return
 		}
 		if err := s.backUp(ctx); err != nil && ctx.Err() == nil {
 			s.log.Error("cannot back up the store", "error", err)
 		}
-		timer.Reset(interval)
 	}
 }
 
