@@ -18,11 +18,7 @@ Example:
 	minesweeper delete --game OWNER_ID`
 }
 
-func (*deleteCmd) Run(ctx context.Context, s *session) error {
-	keys, err := s.gameKeys()
-	if err != nil {
-		return err
-	}
+func (*deleteCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
 	reply, err := s.client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: keys.StrongestID()})
 	if err != nil {
 		return err

@@ -70,10 +70,11 @@ func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.Game, error) {
 	if c.Mines != nil {
 		return nil, usageError("--mines goes with a file, since a game knows its own")
 	}
-	_, game, err := s.currentGame(ctx)
+	ref, err := s.currentGame(ctx)
 	if err != nil {
 		return nil, err
 	}
+	game := ref.Game
 	if game.GetProgress().GetState() != pb.State_STATE_PLAYING {
 		s.note("the game is over, so these are the odds that its last board gives")
 	} else if draw.AwaitsFirstReveal(game) {

@@ -90,8 +90,13 @@ func run(args []string, console *console) int {
 	}
 	s := &session{console: console, flags: cli.globalFlags}
 	defer s.close()
-	// Only a command that takes a session gets a client, and has its flags checked.
-	err = command.BindToProvider(func() (*session, error) { return s, s.connect() })
+	// The parser works out only what a command's Run asks for. So a command that takes
+	// no session has no client, and one that takes no game needs none to exist.
+	err = errors.Join(
+		command.BindSingletonProvider(func() (*session, error) { return s, s.connect() }),
+		command.BindToProvider((*session).gameKeys),
+		command.BindToProvider((*session).currentGame),
+	)
 	if err == nil {
 		err = command.Run(console, cli.globalFlags)
 	}

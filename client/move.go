@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
+	"github.com/minesweeper/minesweeper/client/internal/recent"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -21,11 +22,7 @@ type revealCmd struct{ cellArgs }
 
 func (*revealCmd) Help() string { return "Example:\n\n\tminesweeper reveal 3 4" }
 
-func (c *revealCmd) Run(ctx context.Context, s *session) error {
-	keys, err := s.gameKeys()
-	if err != nil {
-		return err
-	}
+func (c *revealCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
 	reply, err := s.reveal(ctx, keys.GameID, c.cellArgs)
 	if err != nil {
 		return err
@@ -42,24 +39,20 @@ type moveCmd struct {
 
 func (c *moveCmd) Help() string { return "Example:\n\n\tminesweeper " + c.name + " 3 4" }
 
-func (c *moveCmd) Run(ctx context.Context, s *session) error {
-	return s.move(ctx, &pb.Move{Action: c.action, Row: &c.Row, Col: &c.Col})
+func (c *moveCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
+	return s.move(ctx, keys.GameID, &pb.Move{Action: c.action, Row: &c.Row, Col: &c.Col})
 }
 
 type resignCmd struct{}
 
 func (*resignCmd) Help() string { return "Example:\n\n\tminesweeper resign" }
 
-func (*resignCmd) Run(ctx context.Context, s *session) error {
-	return s.move(ctx, &pb.Move{Action: pb.Action_ACTION_RESIGN})
+func (*resignCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
+	return s.move(ctx, keys.GameID, &pb.Move{Action: pb.Action_ACTION_RESIGN})
 }
 
-func (s *session) move(ctx context.Context, move *pb.Move) error {
-	keys, err := s.gameKeys()
-	if err != nil {
-		return err
-	}
-	reply, err := s.play(ctx, keys.GameID, move)
+func (s *session) move(ctx context.Context, id string, move *pb.Move) error {
+	reply, err := s.play(ctx, id, move)
 	if err != nil {
 		return err
 	}

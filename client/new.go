@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
-	"github.com/minesweeper/minesweeper/client/internal/recent"
+	"github.com/minesweeper/minesweeper/client/internal/screen"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -36,20 +36,20 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	request.KeepMinesHidden = c.KeepMinesHidden
-	keys, made, err := s.newGame(ctx, request)
+	ref, err := s.newGame(ctx, request)
 	if err != nil {
 		return err
 	}
-	return s.printNewGame(keys, made)
+	return s.printNewGame(ref)
 }
 
 // printNewGame remembers a game, and prints its IDs and its board.
-func (s *session) printNewGame(keys recent.Keys, made *pb.NewGameResponse) error {
-	if err := s.remember(keys); err != nil {
+func (s *session) printNewGame(ref screen.GameRef) error {
+	if err := s.remember(ref.Keys); err != nil {
 		s.note(err.Error())
 	}
-	game := made.GetGame()
 	ids := fmt.Sprintf("game_id:  %s\nwatch_id: %s\nowner_id: %s\n\n",
-		draw.Escape(keys.GameID), draw.Escape(game.GetWatchId()), draw.Escape(keys.OwnerID))
-	return s.reply(made, ids+s.theme().Game(game, game.GetUpdateTime().AsTime()))
+		draw.Escape(ref.GameID), draw.Escape(ref.Game.GetWatchId()), draw.Escape(ref.OwnerID))
+	reply := &pb.NewGameResponse{GameId: ref.GameID, OwnerId: ref.OwnerID, Game: ref.Game}
+	return s.reply(reply, ids+s.theme().Game(ref.Game, ref.Game.GetUpdateTime().AsTime()))
 }

@@ -6,10 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/minesweeper/minesweeper/client/internal/draw"
-	"github.com/minesweeper/minesweeper/client/internal/recent"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
-	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -44,13 +41,20 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
+	next := c.nextGame(ref.Game)
 	result, err := screen.Run(ctx, ref, screen.Options{
-		Service:     screenService{Client: s.client, session: s, next: c.nextGame(ref.Game)},
+		Service:     s.client,
 		Player:      s.flags.Player,
 		ServerFlags: s.flags.serverFlags(),
 		Theme:       s.theme(),
 		Explain:     s.flags.explain,
-		Out:         s.out,
+		Hint:        s.hint,
+		NextGame:    func(ctx context.Context, _ screen.GameRef) (screen.GameRef, error) { return s.newGame(ctx, next) },
+		Undo: func(ctx context.Context, from screen.GameRef) (screen.GameRef, error) {
+			return s.fork(ctx, from.TrailBefore(from.Game.GetProgress().GetVersion()), withClockAtFirstMove(from.Game.GetRules()))
+		},
+		Remember: s.remember,
+		Out:      s.out,
 	})
 	return s.printResumeCommands(result, err)
 }
@@ -58,21 +62,20 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 // findGame finds the game before the screen opens, so that a failure is an ordinary error.
 func (c *playCmd) findGame(ctx context.Context, s *session) (screen.GameRef, error) {
 	if s.flags.Game != "" {
-		keys, game, err := s.currentGame(ctx)
-		return screen.GameRef{Keys: keys, Game: game}, err
+		return s.currentGame(ctx)
 	}
 	request, err := c.Board.request(s.console, withClockAtFirstMove(c.Rules.rules()))
 	if err != nil {
 		return screen.GameRef{}, err
 	}
-	keys, made, err := s.newGame(ctx, request)
+	ref, err := s.newGame(ctx, request)
 	if err != nil {
 		return screen.GameRef{}, err
 	}
-	if err := s.remember(keys); err != nil {
+	if err := s.remember(ref.Keys); err != nil {
 		s.note(err.Error())
 	}
-	return screen.GameRef{Keys: keys, Game: made.GetGame()}, nil
+	return ref, nil
 }
 
 // nextGame is the request for a game like the first, on a fresh board.
@@ -100,31 +103,7 @@ func (s *session) printResumeCommands(result screen.Result, failure error) error
 	case last.Game.GetProgress().GetState() == pb.State_STATE_PLAYING:
 		text += status + "resume with: " + s.flags.resumeCommand(last.GameID) + "\n"
 	default:
-		text += status + "replay with: " + s.flags.replayCommand(last.GameID) + "\n"
+		text += status + "replay with: " + s.flags.command("watch --from 0", last.GameID) + "\n"
 	}
 	return cmp.Or(failure, s.print(text))
 }
-
-// screenService gives the screen the same hints, new games and undo as the commands.
-type screenService struct {
-	*minesweeper.Client
-	session *session
-	next    *pb.NewGameRequest
-}
-
-func (s screenService) Hint(ctx context.Context, game *pb.Game) (draw.Hint, error) {
-	return s.session.hint(ctx, game, nil)
-}
-
-func (s screenService) NextGame(ctx context.Context) (screen.GameRef, error) {
-	keys, made, err := s.session.newGame(ctx, s.next)
-	return screen.GameRef{Keys: keys, Game: made.GetGame()}, err
-}
-
-func (s screenService) Undo(ctx context.Context, ref screen.GameRef) (screen.GameRef, error) {
-	trail := ref.TrailBefore(ref.Game.GetProgress().GetVersion())
-	keys, made, err := s.session.fork(ctx, ref.Keys, trail, withClockAtFirstMove(ref.Game.GetRules()))
-	return screen.GameRef{Keys: keys, Game: made.GetGame()}, err
-}
-
-func (s screenService) Remember(keys recent.Keys) error { return s.session.remember(keys) }

@@ -34,9 +34,7 @@ func dial(t *testing.T, addr string) *minesweeper.Client {
 func openTerminal(t *testing.T, addr, player string, ref screen.GameRef) *terminal {
 	in, keys := io.Pipe()
 	term := &terminal{t: t, keys: keys, left: make(chan screen.Result, 1)}
-	client := dial(t, addr)
-	service := screenService{Client: client, session: &session{client: client}}
-	options := screen.Options{Service: service, Player: player, Explain: error.Error, In: in, Out: &term.display}
+	options := screen.Options{Service: dial(t, addr), Player: player, Explain: error.Error, In: in, Out: &term.display}
 	go func() {
 		defer close(term.left)
 		if result, err := screen.Run(t.Context(), ref, options); err == nil {

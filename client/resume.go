@@ -39,19 +39,17 @@ func (f globalFlags) serverFlags() []string {
 	return flags
 }
 
-// resumeCommand returns the command that goes on with a game, as the same player.
-func (f globalFlags) resumeCommand(id string) string {
-	flags := append([]string{shellFlag("--game", id)}, f.serverFlags()...)
-	if f.Player != "" {
-		flags = append(flags, shellFlag("--player", f.Player))
-	}
-	return "minesweeper play " + strings.Join(flags, " ")
+// command writes a command on a game, for another shell.
+func (f globalFlags) command(name, id string) string {
+	return strings.Join(append([]string{"minesweeper", name, shellFlag("--game", id)}, f.serverFlags()...), " ")
 }
 
-// replayCommand returns the command that prints a game from its start.
-func (f globalFlags) replayCommand(id string) string {
-	flags := append([]string{shellFlag("--game", id)}, f.serverFlags()...)
-	return "minesweeper watch --from 0 " + strings.Join(flags, " ")
+// resumeCommand returns the command that goes on with a game, as the same player.
+func (f globalFlags) resumeCommand(id string) string {
+	if f.Player == "" {
+		return f.command("play", id)
+	}
+	return f.command("play", id) + " " + shellFlag("--player", f.Player)
 }
 
 var needsNoQuotes = regexp.MustCompile(`^[\w/][\w./:@-]*$`)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/minesweeper/minesweeper/client/internal/recent"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -17,11 +18,7 @@ Example:
 	minesweeper review --game WATCH_ID`
 }
 
-func (*reviewCmd) Run(ctx context.Context, s *session) error {
-	keys, err := s.gameKeys()
-	if err != nil {
-		return err
-	}
+func (*reviewCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
 	review, err := s.client.ReviewGame(ctx, &pb.ReviewGameRequest{GameId: keys.GameID})
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/minesweeper/minesweeper/client/internal/recent"
+	"github.com/minesweeper/minesweeper/client/internal/screen"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -34,19 +35,18 @@ func (s *session) gameKeys() (recent.Keys, error) {
 }
 
 // currentGame is gameKeys, with the game as it stands.
-func (s *session) currentGame(ctx context.Context) (recent.Keys, *pb.Game, error) {
+func (s *session) currentGame(ctx context.Context) (screen.GameRef, error) {
 	keys, err := s.gameKeys()
 	if err != nil {
-		return recent.Keys{}, nil, err
+		return screen.GameRef{}, err
 	}
 	reply, err := s.client.GetGame(ctx, &pb.GetGameRequest{GameId: keys.GameID})
-	return keys, reply.GetGame(), err
+	return screen.GameRef{Keys: keys, Game: reply.GetGame()}, err
 }
 
-// newGame starts a game, and returns the keys by which to remember it.
-func (s *session) newGame(ctx context.Context, request *pb.NewGameRequest) (recent.Keys, *pb.NewGameResponse, error) {
+func (s *session) newGame(ctx context.Context, request *pb.NewGameRequest) (screen.GameRef, error) {
 	made, err := s.client.NewGame(ctx, request)
-	return recent.Keys{GameID: made.GetGameId(), OwnerID: made.GetOwnerId(), KeepMinesHidden: request.GetKeepMinesHidden()}, made, err
+	return screen.GameRef{Keys: recent.Keys{GameID: made.GetGameId(), OwnerID: made.GetOwnerId()}, Game: made.GetGame()}, err
 }
 
 // gameAt returns a game as it stood at a version.

@@ -29,14 +29,14 @@ func (c *showCmd) Run(ctx context.Context, s *session) error {
 	if c.Format != nil && s.flags.JSON {
 		return usageError("--format and --json cannot be used together, but the leetcode and exercism formats are JSON")
 	}
-	keys, game, err := s.currentGame(ctx)
+	ref, err := s.currentGame(ctx)
 	if err != nil {
 		return err
 	}
 	if c.Format != nil {
-		return c.printLayout(ctx, s, keys.GameID, game)
+		return c.printLayout(ctx, s, ref.GameID, ref.Game)
 	}
-	return s.reply(&pb.GetGameResponse{Game: game}, s.theme().Game(game, time.Now()))
+	return s.reply(&pb.GetGameResponse{Game: ref.Game}, s.theme().Game(ref.Game, time.Now()))
 }
 
 func (c *showCmd) printLayout(ctx context.Context, s *session, id string, game *pb.Game) error {

@@ -58,9 +58,8 @@ func (c *solveCmd) request(game int32) *pb.NewGameRequest {
 	return &pb.NewGameRequest{Spec: spec, Rules: rulesFlags{solverRules: c.Rules}.rules()}
 }
 
-// playMany plays several games at once, and stops at the first error.
+// playMany plays several games at once, reports after each tenth, and stops at the first error.
 func (c *solveCmd) playMany(ctx context.Context, s *session) error {
-	progress := newProgressMeter(s.console, int(c.Games))
 	var mu sync.Mutex // guards the counts and the console
 	var won, played int
 	players, playing := errgroup.WithContext(ctx)
@@ -77,12 +76,13 @@ func (c *solveCmd) playMany(ctx context.Context, s *session) error {
 			if result.game.GetProgress().GetState() == pb.State_STATE_WON {
 				won++
 			}
-			defer progress.show(played, won) // after the reply, which would overwrite it
+			if total := int(c.Games); played*10/total > (played-1)*10/total {
+				s.note(fmt.Sprintf("played %d of %d, won %d", played, total, won))
+			}
 			return s.reply(result.reply, "")
 		})
 	}
 	err := cmp.Or(players.Wait(), status.FromContextError(ctx.Err()).Err())
-	progress.clear()
 	if err != nil || s.flags.JSON {
 		return err
 	}

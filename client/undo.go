@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/minesweeper/minesweeper/client/internal/recent"
+	"github.com/minesweeper/minesweeper/client/internal/screen"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -21,35 +22,25 @@ Example:
 	minesweeper undo --to 0`
 }
 
-var errNoMove = errors.New("there is no move to take back")
-
-func (c *undoCmd) Run(ctx context.Context, s *session) error {
-	keys, game, err := s.currentGame(ctx)
-	if err != nil {
-		return err
-	}
-	trail := keys.TrailBefore(game.GetProgress().GetVersion())
+func (c *undoCmd) Run(ctx context.Context, s *session, ref screen.GameRef) error {
+	trail := ref.TrailBefore(ref.Game.GetProgress().GetVersion())
 	if c.To != nil {
-		trail = keys.TrailTo(*c.To)
+		trail = ref.TrailTo(*c.To)
 	}
-	fork, made, err := s.fork(ctx, keys, trail, nil)
+	fork, err := s.fork(ctx, trail, nil)
 	if err != nil {
 		return err
 	}
-	return s.printNewGame(fork, made)
+	return s.printNewGame(fork)
 }
 
 // fork starts a game at the end of a trail. With nil for rules, they stay as they were.
-func (s *session) fork(ctx context.Context, from recent.Keys, trail []recent.Position, rules *pb.Rules) (recent.Keys, *pb.NewGameResponse, error) {
+func (s *session) fork(ctx context.Context, trail []recent.Position, rules *pb.Rules) (screen.GameRef, error) {
 	if len(trail) == 0 {
-		return recent.Keys{}, nil, errNoMove
+		return screen.GameRef{}, errors.New("there is no move to take back")
 	}
 	end := trail[len(trail)-1]
-	keys, made, err := s.newGame(ctx, &pb.NewGameRequest{
-		Fork:            &pb.Fork{GameId: end.ID, Version: &end.Version},
-		Rules:           rules,
-		KeepMinesHidden: from.KeepMinesHidden,
-	})
-	keys.ForkedFrom = trail
-	return keys, made, err
+	fork, err := s.newGame(ctx, &pb.NewGameRequest{Fork: &pb.Fork{GameId: end.ID, Version: &end.Version}, Rules: rules})
+	fork.ForkedFrom = trail
+	return fork, err
 }

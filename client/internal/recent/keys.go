@@ -8,9 +8,8 @@ import (
 // Keys are what the client knows of a game and the server does not repeat. The zero
 // value means that there is no game.
 type Keys struct {
-	GameID          string `json:"game_id"`  // for another's game, whichever ID was given
-	OwnerID         string `json:"owner_id"` // empty for another's game
-	KeepMinesHidden bool   `json:"keep_mines_hidden,omitempty"`
+	GameID  string `json:"game_id"`  // for another's game, whichever ID was given
+	OwnerID string `json:"owner_id"` // empty for another's game
 	// ForkedFrom is the trail that leads to the game's version 0: the position at
 	// which each of its ancestors was forked, the oldest first.
 	ForkedFrom []Position `json:"forked_from,omitempty"`

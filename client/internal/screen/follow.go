@@ -12,50 +12,29 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-type eventMsg struct {
-	*gameState
-	event minesweeper.Event
-	err   error
-}
-
 // follow starts the game's stream, which lasts until the game ends or is left.
 // It begins at the version on the screen, so that no move arrives without its name.
-func (m *model) follow() tea.Cmd {
-	ctx, stopFollowing := context.WithCancel(m.ctx)
-	g, events := m.gameState, make(chan eventMsg)
-	g.events, g.stopFollowing = events, stopFollowing
-	stream := m.Service.Follow(ctx, &pb.WatchRequest{GameId: g.GameID, FromVersion: new(g.Game.GetProgress().GetVersion())})
+func (m *model) follow() {
+	ctx, stop := context.WithCancel(m.ctx)
+	m.stopFollowing = stop
+	game := m.gameState
+	stream := m.Service.Follow(ctx, &pb.WatchRequest{GameId: m.GameID, FromVersion: new(m.Game.GetProgress().GetVersion())})
 	go func() {
-		defer close(events)
 		for event, err := range stream {
-			select {
-			case events <- eventMsg{gameState: g, event: event, err: err}:
-			case <-ctx.Done():
-				return
-			}
+			m.send(gameMsg{game: game, apply: func() tea.Cmd { return m.onEvent(event, err) }})
 		}
 	}()
-	return g.nextEvent
 }
 
-// nextEvent is the command that waits for one event. Only one runs at a time,
-// which keeps events in order.
-func (g *gameState) nextEvent() tea.Msg {
-	if msg, ok := <-g.events; ok {
-		return msg
-	}
-	return nil
-}
-
-func (msg eventMsg) apply(m *model) tea.Cmd {
-	if msg.err != nil {
-		m.err = msg.err
+func (m *model) onEvent(event minesweeper.Event, err error) tea.Cmd {
+	if err != nil {
+		m.err = err
 		return tea.Quit
 	}
 	before := m.Game
-	m.Game = msg.event.Game
-	m.offline = msg.event.Kind == minesweeper.Disconnected
-	switch msg.event.Kind {
+	m.Game = event.Game
+	m.offline = event.Kind == minesweeper.Disconnected
+	switch event.Kind {
 	case minesweeper.Reconnected:
 		m.moves.awaited = 0 // that version may never come
 	case minesweeper.Opened:
@@ -67,14 +46,14 @@ func (msg eventMsg) apply(m *model) tea.Cmd {
 	if m.over() || !sameOdds(before, m.Game) {
 		m.lesson = nil
 	}
-	if update := msg.event.Message.GetUpdate(); update.GetMove() != nil {
+	if update := event.Message.GetUpdate(); update.GetMove() != nil {
 		if m.isOwnMove(update) {
 			m.serverAhead = time.Until(update.GetTime().AsTime())
 		} else {
 			m.othersMove = update
 		}
 	}
-	return tea.Batch(m.nextEvent, m.sendNext(), m.reviewLoss())
+	return tea.Batch(m.sendNext(), m.reviewLoss())
 }
 
 func (m *model) isOwnMove(update *pb.Update) bool {

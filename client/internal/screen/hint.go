@@ -88,15 +88,8 @@ func (m *model) scrollToStep() {
 	}
 }
 
-type hintMsg struct {
-	*gameState
-	asked *pb.Game
-	hint  draw.Hint
-	err   error
-}
-
 func (m *model) askForHint() tea.Cmd {
-	g, game := m.gameState, m.Game
+	game := m.Game
 	if m.over() {
 		return m.reviewLoss()
 	}
@@ -104,28 +97,22 @@ func (m *model) askForHint() tea.Cmd {
 		m.notice = draw.FirstRevealIsSafe
 		return nil
 	}
-	return func() tea.Msg {
-		hint, err := m.Service.Hint(m.ctx, game)
-		return hintMsg{gameState: g, asked: game, hint: hint, err: err}
-	}
-}
-
-// apply shows the hint, and puts the cursor on the cell to reveal.
-func (msg hintMsg) apply(m *model) tea.Cmd {
-	switch {
-	case msg.err != nil:
-		m.showError(msg.err)
-	case m.over():
-	case !sameOdds(msg.asked, m.Game):
-		return m.askForHint() // cells were opened meanwhile
-	default:
-		m.lesson = &lesson{reasons: msg.hint.Reasons(), proof: msg.hint.Proof, odds: draw.NewOdds(msg.hint.Analysis)}
-		if msg.hint.Cell != nil {
-			m.moveTo(cellOf(msg.hint.Cell))
+	work := func() (draw.Hint, error) { return m.Hint(m.ctx, game, nil) }
+	return call(m, work, func(hint draw.Hint, err error) tea.Cmd {
+		switch {
+		case err != nil:
+			m.showError(err)
+		case m.over() || !sameOdds(game, m.Game):
+			return m.askForHint() // cells were opened meanwhile
+		default:
+			m.lesson = &lesson{reasons: hint.Reasons(), proof: hint.Proof, odds: draw.NewOdds(hint.Analysis)}
+			if hint.Cell != nil {
+				m.moveTo(cellOf(hint.Cell))
+			}
+			m.scrollToStep()
 		}
-		m.scrollToStep()
-	}
-	return nil
+		return nil
+	})
 }
 
 // sameOdds reports whether only marks were made between two versions of a game.

@@ -15,6 +15,7 @@ import (
 type model struct {
 	Options
 	*gameState
+	send          func(tea.Msg) // hands a message to the loop, from any goroutine
 	ctx           context.Context
 	width, height int
 	now           time.Time
@@ -27,7 +28,6 @@ type model struct {
 // gameState than the model's is about a game that was left, and is dropped.
 type gameState struct {
 	GameRef
-	events        chan eventMsg
 	stopFollowing context.CancelFunc
 	opened        bool // the stream has sent its first snapshot
 	offline       bool
@@ -55,7 +55,8 @@ func newGameState(ref GameRef) *gameState {
 
 func (m *model) Init() tea.Cmd {
 	m.centre()
-	return tea.Batch(m.follow(), tick())
+	m.follow()
+	return tick()
 }
 
 // tick redraws several times a second, so that the clock never seems to skip.
@@ -89,23 +90,27 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Button)
 	case gameMsg:
-		if msg.target() == m.gameState {
-			return msg.apply(m)
+		if msg.game == m.gameState {
+			return msg.apply()
 		}
 	}
 	return nil
 }
 
 // A gameMsg is a reply or an event about one game.
-type gameMsg interface {
-	target() *gameState
-	apply(m *model) tea.Cmd
+type gameMsg struct {
+	game  *gameState
+	apply func() tea.Cmd
 }
 
-var _ = []gameMsg{eventMsg{}, playedMsg{}, hintMsg{}, reviewMsg{}, leftMsg{}}
-
-// target implements gameMsg for each message, since all embed a gameState.
-func (g *gameState) target() *gameState { return g }
+// call returns the command that does work beside the loop, and then hands its result to apply in the loop.
+func call[T any](m *model, work func() (T, error), apply func(T, error) tea.Cmd) tea.Cmd {
+	game := m.gameState
+	return func() tea.Msg {
+		result, err := work()
+		return gameMsg{game: game, apply: func() tea.Cmd { return apply(result, err) }}
+	}
+}
 
 func (g *gameState) at(c cell) byte { return draw.At(g.Game.GetBoard(), c.row, c.col) }
 

@@ -26,12 +26,6 @@ type queuedMove struct {
 	cell
 }
 
-type playedMsg struct {
-	*gameState
-	reply *pb.PlayResponse
-	err   error
-}
-
 // act queues a move on the cell under the cursor. A reveal becomes a chord if the
 // player can see a number there, as in other Minesweepers.
 func (m *model) act(action pb.Action) tea.Cmd {
@@ -68,13 +62,10 @@ func (m *model) sendNext() tea.Cmd {
 		m.notice = "the game is over; u takes a move back, and n starts another"
 		return m.sendNext()
 	}
-	g, id, move := m.gameState, m.GameID, m.resolve(next)
-	queue.last = move
+	queue.last = m.resolve(next)
 	queue.sending = true
-	return func() tea.Msg {
-		reply, err := m.Service.Play(m.ctx, &pb.PlayRequest{GameId: id, Moves: []*pb.Move{move}, Player: m.Player})
-		return playedMsg{gameState: g, reply: reply, err: err}
-	}
+	request := &pb.PlayRequest{GameId: m.GameID, Moves: []*pb.Move{queue.last}, Player: m.Player}
+	return call(m, func() (*pb.PlayResponse, error) { return m.Service.Play(m.ctx, request) }, m.onPlayed)
 }
 
 func (g *gameState) resolve(move queuedMove) *pb.Move {
@@ -85,18 +76,23 @@ func (g *gameState) resolve(move queuedMove) *pb.Move {
 	return &pb.Move{Action: move.action, Row: new(int32(move.row)), Col: new(int32(move.col))}
 }
 
-func (msg playedMsg) apply(m *model) tea.Cmd {
-	m.moves.sending = false
-	if msg.err != nil {
-		m.moves.waiting = nil // they may have counted on this one
-		// The stream is about to show how the game ended, which says it better.
-		if minesweeper.Reason(msg.err) != pb.ErrorReason_ERROR_REASON_GAME_OVER {
-			m.showError(msg.err)
-		}
-		return nil
+// onFailure drops the moves that are waiting, since they may have counted on the one that failed.
+func (m *model) onFailure(err error) tea.Cmd {
+	m.moves.sending, m.moves.waiting = false, nil
+	// The stream is about to show how the game ended, which says it better.
+	if minesweeper.Reason(err) != pb.ErrorReason_ERROR_REASON_GAME_OVER {
+		m.showError(err)
 	}
-	m.moves.awaited = msg.reply.GetUpdate().GetProgress().GetVersion()
-	for _, outcome := range msg.reply.GetOutcomes() {
+	return nil
+}
+
+func (m *model) onPlayed(reply *pb.PlayResponse, err error) tea.Cmd {
+	if err != nil {
+		return m.onFailure(err)
+	}
+	m.moves.sending = false
+	m.moves.awaited = reply.GetUpdate().GetProgress().GetVersion()
+	for _, outcome := range reply.GetOutcomes() {
 		if why := draw.NoEffect(outcome); why != "" {
 			m.notice = why
 		}

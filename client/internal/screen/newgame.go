@@ -31,44 +31,28 @@ const (
 	toFork                 // the same game, less its last move
 )
 
-type leftMsg struct {
-	*gameState
-	to  destination
-	ref GameRef
-	err error
-}
-
-// leave asks for the game to go on with.
+// leave moves on to another game. A fork keeps the view, and the keys that were pressed meanwhile.
 func (m *model) leave(to destination) tea.Cmd {
-	msg, from := leftMsg{gameState: m.gameState, to: to}, m.GameRef
-	return func() tea.Msg {
-		if to == toFork {
-			msg.ref, msg.err = m.Service.Undo(m.ctx, from)
-		} else {
-			msg.ref, msg.err = m.Service.NextGame(m.ctx)
+	old, from, start := m.gameState, m.GameRef, m.NextGame
+	if to == toFork {
+		start = m.Undo
+	}
+	return call(m, func() (GameRef, error) { return start(m.ctx, from) }, func(ref GameRef, err error) tea.Cmd {
+		if err != nil {
+			return m.onFailure(err)
 		}
-		return msg
-	}
-}
-
-// apply moves on to the other game. A fork keeps the view, and the keys that were pressed meanwhile.
-func (msg leftMsg) apply(m *model) tea.Cmd {
-	if msg.err != nil {
-		m.moves.sending, m.moves.waiting = false, nil
-		m.showError(msg.err)
-		return nil
-	}
-	old := m.gameState
-	old.stopFollowing()
-	m.gameState = newGameState(msg.ref)
-	m.centre()
-	if msg.to == toFork {
-		m.cursor, m.corner, m.moves.waiting = old.cursor, old.corner, old.moves.waiting
-	} else if !old.over() {
-		m.unfinished = append(m.unfinished, old.GameID)
-	}
-	if err := m.Service.Remember(msg.ref.Keys); err != nil {
-		m.showError(err)
-	}
-	return tea.Batch(m.follow(), m.sendNext())
+		old.stopFollowing()
+		m.gameState = newGameState(ref)
+		m.follow()
+		m.centre()
+		if to == toFork {
+			m.cursor, m.corner, m.moves.waiting = old.cursor, old.corner, old.moves.waiting
+		} else if !old.over() {
+			m.unfinished = append(m.unfinished, old.GameID)
+		}
+		if err := m.Remember(ref.Keys); err != nil {
+			m.showError(err)
+		}
+		return m.sendNext()
+	})
 }

@@ -7,31 +7,22 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-type reviewMsg struct {
-	*gameState
-	review *pb.ReviewGameResponse
-	err    error
-}
-
 // reviewLoss asks what the fatal move risked, if a mine has ended the game.
 func (m *model) reviewLoss() tea.Cmd {
 	progress := m.Game.GetProgress()
 	if progress.GetState() != pb.State_STATE_LOST || progress.GetSummary().GetTimedOut() {
 		return nil
 	}
-	g, request := m.gameState, &pb.ReviewGameRequest{GameId: m.GameID}
-	return func() tea.Msg {
-		review, err := m.Service.ReviewGame(m.ctx, request)
-		return reviewMsg{gameState: g, review: review, err: err}
-	}
+	request := &pb.ReviewGameRequest{GameId: m.GameID}
+	return call(m, func() (*pb.ReviewGameResponse, error) { return m.Service.ReviewGame(m.ctx, request) }, m.onReview)
 }
 
-// apply judges the fatal move, and marks the cell that was safe.
-func (msg reviewMsg) apply(m *model) tea.Cmd {
-	if msg.err != nil {
-		m.showError(msg.err)
+// onReview judges the fatal move, and marks the cell that was safe.
+func (m *model) onReview(review *pb.ReviewGameResponse, err error) tea.Cmd {
+	if err != nil {
+		m.showError(err)
 	}
-	for _, guess := range msg.review.GetGuesses() {
+	for _, guess := range review.GetGuesses() {
 		if guess.GetVersion() != m.Game.GetProgress().GetVersion() {
 			continue
 		}

@@ -20,19 +20,11 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// Service is what the screen calls. Its first three methods are those of [minesweeper.Client].
+// Service is the part of [minesweeper.Client] that the screen calls.
 type Service interface {
 	Play(context.Context, *pb.PlayRequest, ...grpc.CallOption) (*pb.PlayResponse, error)
 	ReviewGame(context.Context, *pb.ReviewGameRequest, ...grpc.CallOption) (*pb.ReviewGameResponse, error)
 	Follow(context.Context, *pb.WatchRequest) iter.Seq2[minesweeper.Event, error]
-	// Hint says which cell to reveal next, and why.
-	Hint(context.Context, *pb.Game) (draw.Hint, error)
-	// NextGame starts a game like the first, on a fresh board.
-	NextGame(context.Context) (GameRef, error)
-	// Undo starts a game one move before the given one.
-	Undo(context.Context, GameRef) (GameRef, error)
-	// Remember is told of each game that the screen moves on to. Its error is only shown.
-	Remember(recent.Keys) error
 }
 
 // Options are the screen's surroundings. Player, ServerFlags and Theme are optional.
@@ -44,8 +36,14 @@ type Options struct {
 	ServerFlags []string
 	// Explain tells an error in one sentence.
 	Explain func(error) string
-	In      io.Reader // nil means the terminal, even if standard input is a pipe
-	Out     io.Writer
+	// Hint explains a cell or, for nil, the one to reveal next.
+	Hint func(context.Context, *pb.Game, *pb.Cell) (draw.Hint, error)
+	// NextGame starts a game like the given one on a fresh board, and Undo one that lacks its last move.
+	NextGame, Undo func(context.Context, GameRef) (GameRef, error)
+	// Remember is told of each game that the screen moves on to. Its error is only shown.
+	Remember func(recent.Keys) error
+	In       io.Reader // nil means the terminal, even if standard input is a pipe
+	Out      io.Writer
 }
 
 // GameRef is a game and the keys by which it is reached.
@@ -79,7 +77,9 @@ func Run(ctx context.Context, ref GameRef, options Options) (Result, error) {
 	if options.In != nil {
 		settings = append(settings, tea.WithInput(options.In))
 	}
-	_, err := tea.NewProgram(m, settings...).Run()
+	program := tea.NewProgram(m, settings...)
+	m.send = program.Send
+	_, err := program.Run()
 	result := Result{Last: m.GameRef, Unfinished: m.unfinished}
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return result, err

@@ -53,7 +53,9 @@ func hidden(rows, cols int) *pb.Game {
 
 func newHarness(t *testing.T, id string, game *pb.Game) *harness {
 	h := &harness{T: t}
-	h.m = newModel(t.Context(), refOf(id, game), Options{Service: h, Player: "me", Explain: error.Error})
+	h.m = newModel(t.Context(), refOf(id, game), Options{Service: h, Player: "me", Explain: error.Error,
+		Hint: h.Hint, NextGame: h.NextGame, Undo: h.Undo, Remember: h.Remember,
+	})
 	h.m.Init()
 	return h
 }
@@ -66,7 +68,7 @@ func refOf(id string, game *pb.Game) GameRef {
 	return GameRef{Keys: recent.Keys{GameID: id}, Game: game}
 }
 
-func (h *harness) NextGame(context.Context) (GameRef, error) {
+func (h *harness) NextGame(context.Context, GameRef) (GameRef, error) {
 	rows, cols := h.m.size()
 	h.calls = append(h.calls, fmt.Sprintf("new %dx%d", rows, cols))
 	return refOf("next", hidden(rows, cols)), h.failure
@@ -91,7 +93,9 @@ func (h *harness) ReviewGame(context.Context, *pb.ReviewGameRequest, ...grpc.Cal
 	return h.review, h.failure
 }
 
-func (h *harness) Hint(context.Context, *pb.Game) (draw.Hint, error) { return h.hint, h.failure }
+func (h *harness) Hint(context.Context, *pb.Game, *pb.Cell) (draw.Hint, error) {
+	return h.hint, h.failure
+}
 
 // send delivers a message, and then everything that follows from it.
 func (h *harness) send(msg tea.Msg) {
@@ -115,13 +119,17 @@ func (h *harness) press(keys string) {
 	}
 }
 
+func (h *harness) deliver(game *gameState, event minesweeper.Event, err error) {
+	h.send(gameMsg{game: game, apply: func() tea.Cmd { return h.m.onEvent(event, err) }})
+}
+
 func (h *harness) stream(kind minesweeper.EventKind, game *pb.Game) {
-	h.send(eventMsg{gameState: h.m.gameState, event: minesweeper.Event{Kind: kind, Game: game}})
+	h.deliver(h.m.gameState, minesweeper.Event{Kind: kind, Game: game}, nil)
 }
 
 func (h *harness) moved(player string, move *pb.Move, game *pb.Game) {
 	message := &pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: &pb.Update{Player: player, Move: move}}}
-	h.send(eventMsg{gameState: h.m.gameState, event: minesweeper.Event{Kind: minesweeper.Updated, Game: game, Message: message}})
+	h.deliver(h.m.gameState, minesweeper.Event{Kind: minesweeper.Updated, Game: game, Message: message}, nil)
 }
 
 func (h *harness) screen() string {
@@ -271,7 +279,7 @@ func TestFailures(t *testing.T) {
 		h.press(key)
 		h.shows(`no\x1b luck`)
 	}
-	h.send(eventMsg{gameState: h.m.gameState, err: h.failure})
+	h.deliver(h.m.gameState, minesweeper.Event{}, h.failure)
 	if !h.quit || !errors.Is(h.m.err, h.failure) {
 		t.Errorf("after the stream failed, quit = %t with %v", h.quit, h.m.err)
 	}
@@ -296,7 +304,7 @@ func TestTheEndAndANewGame(t *testing.T) {
 	old := h.m.gameState
 	h.press(" n")
 	h.called("new 1x2", "remember next")
-	h.send(eventMsg{gameState: old, event: minesweeper.Event{Kind: minesweeper.Updated, Game: won}})
+	h.deliver(old, minesweeper.Event{Kind: minesweeper.Updated, Game: won}, nil)
 	h.shows("| #[#]|")
 	h.shows("--game next")
 	if len(h.m.unfinished) > 0 {
@@ -331,7 +339,7 @@ func TestTheClockGoesByTheServerAfterAMove(t *testing.T) {
 	game.Progress.StartTime = timestamppb.New(serverNow.Add(-65*time.Second - 900*time.Millisecond))
 	update := &pb.Update{Player: "me", Move: h.m.moves.last, Time: timestamppb.New(serverNow)}
 	message := &pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}
-	h.send(eventMsg{gameState: h.m.gameState, event: minesweeper.Event{Kind: minesweeper.Updated, Game: game, Message: message}})
+	h.deliver(h.m.gameState, minesweeper.Event{Kind: minesweeper.Updated, Game: game, Message: message}, nil)
 	h.shows("left   1:0")
 }
 
