@@ -13,39 +13,35 @@ import (
 // maxMoves is the most that the contract allows in one request.
 const maxMoves = 10_000
 
-// autoplayResult is how a game went that the solver played.
-type autoplayResult struct {
-	game    *pb.Game
-	reply   proto.Message // the one that held the game's end
-	guesses int
+// A gameReply is any reply that holds a whole game.
+type gameReply interface {
+	proto.Message
+	GetGame() *pb.Game
 }
 
-// autoplay plays a new game by the solver's advice, and discards it.
-func (s *session) autoplay(ctx context.Context, request *pb.NewGameRequest) (autoplayResult, error) {
-	made, err := s.newScratchGame(ctx, request)
-	if err != nil {
-		return autoplayResult{}, err
-	}
-	defer s.discard(ctx, made)
-	result := autoplayResult{game: made.GetGame(), reply: made}
-	for result.game.GetProgress().GetState() == pb.State_STATE_PLAYING {
-		analysis, err := s.analyze(ctx, result.game)
-		if err != nil {
-			return autoplayResult{}, err
+// autoplay plays a scratch game by the solver's advice, and returns the reply that held its end.
+func (s *session) autoplay(ctx context.Context, request *pb.NewGameRequest) (last gameReply, guesses int, err error) {
+	err = s.withScratchGame(ctx, request, func(made *pb.NewGameResponse) error {
+		last = made
+		for game := made.GetGame(); game.GetProgress().GetState() == pb.State_STATE_PLAYING; game = last.GetGame() {
+			analysis, err := s.analyze(ctx, game)
+			if err != nil {
+				return err
+			}
+			if len(analysis.GetSafe()) == 0 && !draw.AwaitsFirstReveal(game) {
+				guesses++
+			}
+			last, err = s.play(ctx, made.GetGameId(), advisedMoves(analysis)...)
+			if err != nil {
+				return err
+			}
+			if last.GetGame().GetProgress().GetVersion() == game.GetProgress().GetVersion() {
+				return errors.New("the solver's advice changed nothing; tell the server's operator")
+			}
 		}
-		if len(analysis.GetSafe()) == 0 && !draw.AwaitsFirstReveal(result.game) {
-			result.guesses++
-		}
-		reply, err := s.play(ctx, made.GetGameId(), advisedMoves(analysis)...)
-		if err != nil {
-			return autoplayResult{}, err
-		}
-		if reply.GetGame().GetProgress().GetVersion() == result.game.GetProgress().GetVersion() {
-			return autoplayResult{}, errors.New("the solver's advice changed nothing; tell the server's operator")
-		}
-		result.game, result.reply = reply.GetGame(), reply
-	}
-	return result, nil
+		return nil
+	})
+	return last, guesses, err
 }
 
 // advisedMoves opens the safe cells or, if there are none, the suggested one.

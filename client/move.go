@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	"github.com/minesweeper/minesweeper/client/internal/recent"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -27,7 +25,7 @@ func (c *revealCmd) Run(ctx context.Context, s *session, keys recent.Keys) error
 	if err != nil {
 		return err
 	}
-	return s.printMove(reply, reply.GetGame(), reply.GetOutcome())
+	return s.printMove(reply, reply.GetOutcome())
 }
 
 // moveCmd is each of the moves on a cell that have no call of their own.
@@ -56,7 +54,7 @@ func (s *session) move(ctx context.Context, id string, move *pb.Move) error {
 	if err != nil {
 		return err
 	}
-	return s.printMove(reply, reply.GetGame(), reply.GetOutcomes()...)
+	return s.printMove(reply, reply.GetOutcomes()...)
 }
 
 // reveal opens a cell as the session's player. The reply holds the whole game.
@@ -69,12 +67,12 @@ func (s *session) play(ctx context.Context, id string, moves ...*pb.Move) (*pb.P
 	return s.client.Play(ctx, &pb.PlayRequest{GameId: id, Moves: moves, Player: s.flags.Player, IncludeGame: true})
 }
 
-func (s *session) printMove(reply proto.Message, game *pb.Game, outcomes ...pb.Outcome) error {
+func (s *session) printMove(reply gameReply, outcomes ...pb.Outcome) error {
 	now := time.Now()
 	if slices.Contains(outcomes, pb.Outcome_OUTCOME_APPLIED) {
-		now = game.GetUpdateTime().AsTime() // the server's clock is the one that counts
+		now = reply.GetGame().GetUpdateTime().AsTime() // the server's clock is the one that counts
 	}
-	err := s.reply(reply, s.theme().Game(game, now))
+	err := s.reply(reply, s.theme().Game(reply.GetGame(), now))
 	for _, outcome := range outcomes {
 		if why := draw.NoEffect(outcome); why != "" {
 			s.note(why)

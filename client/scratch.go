@@ -10,37 +10,26 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// A scratch game is one that a command makes for its own use and leaves no trace of.
-
 // untilInterrupt turns a signal into a cancellation, for commands that have games
-// to discard. The others are simply ended by it.
+// to delete. The others are simply ended by it.
 func untilInterrupt(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
-// newScratchGame starts a game that the caller will discard. An interrupt does not
-// cut the call short at once, since that could lose the ID of a game that was made.
-func (s *session) newScratchGame(ctx context.Context, request *pb.NewGameRequest) (*pb.NewGameResponse, error) {
-	ctx, cancel := withGrace(ctx)
+// withScratchGame starts a game, uses it and deletes it. The first and the last call
+// outlast an interrupt for a moment, so that it leaves no game behind.
+func (s *session) withScratchGame(ctx context.Context, request *pb.NewGameRequest, use func(*pb.NewGameResponse) error) error {
+	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	return s.client.NewGame(ctx, request)
-}
-
-// discard deletes a scratch game, even after an interrupt.
-func (s *session) discard(ctx context.Context, made *pb.NewGameResponse) {
-	ctx, cancel := withGrace(ctx)
-	defer cancel()
-	if _, err := s.client.DeleteGame(ctx, &pb.DeleteGameRequest{OwnerId: made.GetOwnerId()}); err != nil {
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, cancel) })
+	defer stop()
+	made, err := s.client.NewGame(late, request)
+	if err != nil {
+		return err
+	}
+	err = use(made)
+	if _, err := s.client.DeleteGame(late, &pb.DeleteGameRequest{OwnerId: made.GetOwnerId()}); err != nil {
 		s.note("a scratch game is left to expire: " + s.flags.explain(err))
 	}
-}
-
-// withGrace returns a context that ends a little later than ctx does.
-func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
-	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, cancel) })
-	return late, func() {
-		stop()
-		cancel()
-	}
+	return err
 }

@@ -43,11 +43,11 @@ func (c *solveCmd) Run(ctx context.Context, s *session) error {
 	if c.Games > 1 {
 		return c.playMany(ctx, s)
 	}
-	result, err := s.autoplay(ctx, c.request(0))
+	last, guesses, err := s.autoplay(ctx, c.request(0))
 	if err != nil {
 		return err
 	}
-	return s.reply(result.reply, s.theme().Game(result.game, time.Now())+fmt.Sprintf("guesses: %d\n", result.guesses))
+	return s.reply(last, s.theme().Game(last.GetGame(), time.Now())+fmt.Sprintf("guesses: %d\n", guesses))
 }
 
 func (c *solveCmd) request(game int32) *pb.NewGameRequest {
@@ -66,20 +66,20 @@ func (c *solveCmd) playMany(ctx context.Context, s *session) error {
 	players.SetLimit(gamesAtOnce)
 	for n := int32(0); n < c.Games && playing.Err() == nil; n++ {
 		players.Go(func() error {
-			result, err := s.autoplay(playing, c.request(n))
+			last, _, err := s.autoplay(playing, c.request(n))
 			if err != nil {
 				return err
 			}
 			mu.Lock()
 			defer mu.Unlock()
 			played++
-			if result.game.GetProgress().GetState() == pb.State_STATE_WON {
+			if last.GetGame().GetProgress().GetState() == pb.State_STATE_WON {
 				won++
 			}
 			if total := int(c.Games); played*10/total > (played-1)*10/total {
 				s.note(fmt.Sprintf("played %d of %d, won %d", played, total, won))
 			}
-			return s.reply(result.reply, "")
+			return s.reply(last, "")
 		})
 	}
 	err := cmp.Or(players.Wait(), status.FromContextError(ctx.Err()).Err())

@@ -29,16 +29,13 @@ func (c *updateCmd) Run(ctx context.Context, s *session) error {
 	}
 	ctx, stop := untilInterrupt(ctx)
 	defer stop()
-	made, err := s.newScratchGame(ctx, &pb.NewGameRequest{Layout: layout})
-	if err != nil {
-		return err
-	}
-	defer s.discard(ctx, made)
-	reply, err := s.reveal(ctx, made.GetGameId(), c.cellArgs)
-	if err != nil {
-		return err
-	}
-	return s.reply(reply, withMines(reply.GetGame().GetBoard(), layout))
+	return s.withScratchGame(ctx, &pb.NewGameRequest{Layout: layout}, func(made *pb.NewGameResponse) error {
+		reply, err := s.reveal(ctx, made.GetGameId(), c.cellArgs)
+		if err != nil {
+			return err
+		}
+		return s.reply(reply, withMines(reply.GetGame().GetBoard(), layout))
+	})
 }
 
 // withMines spaces out a board and puts back the hidden mines, which the service never shows.
