@@ -94,6 +94,33 @@ func (c *counter) probability(i int) float64 {
 	return c.interiorProbability
 }
 
+// markCertain records in p the safe cells and the mines that c has proved by
+// counting. c stays true of the cells that are still undecided.
+func markCertain(p *position, c *counter) {
+	for k := range c.groups {
+		g := &c.groups[k]
+		for _, i := range g.cells.all() {
+			p.markIfCertain(int(i), g.probability)
+		}
+	}
+	if c.interiorIsCertain() {
+		markInOrder(p, c)
+	}
+}
+
+// markInOrder is markCertain in reading order, which takes a pass over the board.
+func markInOrder(p *position, c *counter) {
+	for i := range p.all() {
+		if p.cells[i].fact == undecided {
+			p.markIfCertain(i, c.probability(i))
+		}
+	}
+}
+
+func (c *counter) interiorIsCertain() bool {
+	return c.interiorCells > 0 && (c.interiorProbability == 0 || c.interiorProbability == 1)
+}
+
 // sweepParts splits the frontier into parts and tallies each.
 func (c *counter) sweepParts(p *position, b *budget) error {
 	c.sweep.reset(&c.frontier, b)

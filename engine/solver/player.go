@@ -54,7 +54,7 @@ func (pl *player) findSafeByCounting(b *budget) (found bool, err error) {
 		return false, b.err
 	}
 	pl.needed = Hard
-	markProved(p, c)
+	markInOrder(p, c)
 	return true, nil
 }
 
@@ -72,19 +72,4 @@ func (c *counter) lowestProbability() float64 {
 		lowest = min(lowest, c.groups[g].probability)
 	}
 	return lowest
-}
-
-// markProved records in p the cells that c, which has counted it, has decided.
-func markProved(p *position, c *counter) {
-	for i := range p.all() {
-		if p.cells[i].fact != undecided {
-			continue
-		}
-		switch c.probability(i) {
-		case 0:
-			p.markSafe(i)
-		case 1:
-			p.markMined(i)
-		}
-	}
 }

@@ -76,6 +76,15 @@ func (p *position) markSafe(i int) {
 // markMined records that the undecided cell i holds a mine.
 func (p *position) markMined(i int) { p.decide(i, mined, 1) }
 
+func (p *position) markIfCertain(i int, mineProbability float64) {
+	switch mineProbability {
+	case 0:
+		p.markSafe(i)
+	case 1:
+		p.markMined(i)
+	}
+}
+
 func (p *position) decide(i int, f fact, mines int8) {
 	p.cells[i].fact = f
 	p.undecided--

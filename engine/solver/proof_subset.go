@@ -16,14 +16,16 @@ func (pr *prover) follows(e evidence) []finding {
 		c.countWithoutTotal(p, pr.budget)
 	default:
 		p.deduce() // which finds all that one or two numbers prove
-		c.groups = c.groups[:0]
+		c.groups, c.interiorCells = c.groups[:0], 0
 	}
 	if pr.err != nil {
 		return nil
 	}
+	markCertain(p, c)
 
 	var findings []finding
-	if rest := certainty(c.interiorProbability); e.total && rest != undecided && pr.spend(len(p.cells)) {
+	if c.interiorIsCertain() && pr.spend(len(p.cells)) {
+		rest := [...]fact{safe, mined}[int(c.interiorProbability)]
 		for i := range p.all() {
 			if p.cells[i].fact == offBoard && pr.known.cells[i].fact == undecided {
 				findings = append(findings, finding{i, rest})
@@ -31,25 +33,11 @@ func (pr *prover) follows(e evidence) []finding {
 		}
 	}
 	for _, i := range pr.subsetCells {
-		f := p.cells[i].fact
-		if f == undecided && len(c.groups) > 0 {
-			f = certainty(c.probability(i))
-		}
-		if f == safe || f == mined {
+		if f := p.cells[i].fact; f == safe || f == mined {
 			findings = append(findings, finding{i, f})
 		}
 	}
 	return findings
-}
-
-func certainty(mineProbability float64) fact {
-	switch mineProbability {
-	case 0:
-		return safe
-	case 1:
-		return mined
-	}
-	return undecided
 }
 
 // isolate sets pr.subset to what is known, as if the board had no other numbers. It has
@@ -79,6 +67,7 @@ func (pr *prover) isolate(numbers []int) *position {
 func (c *counter) countWithoutTotal(p *position, b *budget) {
 	p.deduce()
 	c.build(p)
+	c.interiorCells = 0
 	if b.spend(len(p.cells)/32) && c.sweepParts(p, b) == nil {
 		for _, part := range c.parts {
 			c.sweep.backward(part, slices.Repeat([]weight{one}, len(part.tally.ways)))

@@ -77,30 +77,3 @@ func (s strategy) choose(ctx context.Context, p *position, c *counter) int {
 	sortByRating(guesses)
 	return lookAhead(root, guesses, s.rounds, newBudget(ctx, steps))
 }
-
-// markCertain records in p the safe cells and the mines that c has proved by
-// counting. c stays true of the cells that are still undecided.
-func markCertain(p *position, c *counter) {
-	mark := func(i int, probability float64) {
-		switch probability {
-		case 0:
-			p.markSafe(i)
-		case 1:
-			p.markMined(i)
-		}
-	}
-	for k := range c.groups {
-		g := &c.groups[k]
-		for _, i := range g.cells.all() {
-			mark(int(i), g.probability)
-		}
-	}
-	if c.interiorCells == 0 || 0 < c.interiorProbability && c.interiorProbability < 1 {
-		return
-	}
-	for i := range p.all() {
-		if p.cells[i].fact == undecided && c.groupOf(i) == nil {
-			mark(i, c.interiorProbability)
-		}
-	}
-}
