@@ -176,7 +176,7 @@ func (pr *prover) apply(c clause) bool {
 }
 
 func (pr *prover) conclusions(c clause) []finding {
-	return slices.DeleteFunc(slices.Collect(pr.known.decided(c.comparison)), func(f finding) bool { return f.fact != c.decides })
+	return slices.DeleteFunc(pr.known.appendDecided(nil, c.comparison), func(f finding) bool { return f.fact != c.decides })
 }
 
 // tell words a chain, and learns what it decides.

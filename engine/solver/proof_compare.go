@@ -32,20 +32,15 @@ func (p *position) own(n, other int) directions {
 	return set
 }
 
-// decided yields what follows from c if it has no slack.
-func (p *position) decided(c comparison) iter.Seq[finding] {
-	return func(yield func(finding) bool) {
-		for i := range p.neighbours(c.high, p.own(c.high, c.low)) {
-			if !yield(finding{i, mined}) {
-				return
-			}
-		}
-		for i := range p.neighbours(c.low, p.own(c.low, c.high)) {
-			if !yield(finding{i, safe}) {
-				return
-			}
-		}
+// appendDecided appends to findings what follows from c if it has no slack.
+func (p *position) appendDecided(findings []finding, c comparison) []finding {
+	for i := range p.neighbours(c.high, p.own(c.high, c.low)) {
+		findings = append(findings, finding{i, mined})
 	}
+	for i := range p.neighbours(c.low, p.own(c.low, c.high)) {
+		findings = append(findings, finding{i, safe})
+	}
+	return findings
 }
 
 // overlapping yields the other numbers that share an undecided cell with number n.

@@ -50,7 +50,7 @@ func (pr *prover) spread() (answered bool) {
 			for other := range p.partners(n, pr.usePairs) {
 				for _, c := range [...]comparison{{n, other}, {other, n}} {
 					if p.slack(c) == 0 {
-						found = slices.AppendSeq(found, p.decided(c))
+						found = p.appendDecided(found, c)
 					}
 				}
 			}

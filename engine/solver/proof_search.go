@@ -166,7 +166,7 @@ func (s *proofSearch) compareFor(goal finding, n, other int) (step inference, ok
 	if goal.fact == safe {
 		c = comparison{high: other, low: n}
 	}
-	for f := range s.given.decided(c) {
+	for _, f := range s.given.appendDecided(make([]finding, 0, 16), c) {
 		switch fact := s.reached[f.cell].fact; fact {
 		case offBoard:
 			return step, false
