@@ -62,8 +62,8 @@ func (pr *prover) sayPair(c clause) string {
 	}
 	atLeast := fmt.Sprintf("%s has %s %s", high, pr.itsMines(c.high), shared(forced))
 	if highOwn != 0 {
-		atLeast = fmt.Sprintf("%s needs %s, and only %s can be at %s, so at least %s %s", high, pr.moreMines(c.high), numeral(highOwn.count()),
-			list(pr.places(c.high, highOwn), "and"), plural(forced, "one is", numeral(forced)+" are"), shared(forced))
+		atLeast = fmt.Sprintf("%s needs %s, and %s can hold only %s, so at least %s %s", high, pr.moreMines(c.high),
+			list(pr.places(c.high, highOwn), "and"), numeral(highOwn.count()), plural(forced, "one is", numeral(forced)+" are"), shared(forced))
 	}
 	switch c.decides {
 	case safe:
@@ -76,10 +76,10 @@ func (pr *prover) sayPair(c clause) string {
 
 func (pr *prover) sayMinesLeft() string {
 	switch left := pr.known.mines; left {
-	case pr.mines:
-		return "the board has " + counting(left, "mine") + " in all"
 	case 0:
 		return "every mine is accounted for"
+	case pr.mines:
+		return "the board has " + counting(left, "mine") + " in all"
 	default:
 		return fmt.Sprintf("of the %s, %s %s left to find", counting(pr.mines, "mine"), numeral(left), plural(left, "is", "are"))
 	}

@@ -48,7 +48,7 @@ var wordings = []struct {
 	{"FE1/2EE", 2, at(0, 0),
 		"The 1 at 0,2 allows only one mine among 0,1 and 1,1. That leaves the 2 at 1,0 one mine short, so 0,0 is a mine."},
 	{"EE1/2EE", 2, at(1, 2),
-		"The 2 at 1,0 needs two mines, and only one can be at 0,0, so at least one is in 0,1 or 1,1. That also satisfies the 1 at 0,2, " +
+		"The 2 at 1,0 needs two mines, and 0,0 can hold only one, so at least one is in 0,1 or 1,1. That also satisfies the 1 at 0,2, " +
 			"so 1,2 is safe."},
 	// Three or more.
 	{"E1B/E21/EEE/EEE", 3, at(2, 0),
@@ -71,6 +71,7 @@ var wordings = []struct {
 	// The mine total.
 	{"1EB/XEB/EEE", 1, at(2, 0),
 		"Every mine is accounted for. That leaves none for the remaining five cells, so they are all safe, including 2,0."},
+	{"EE", 0, at(0, 1), "Every mine is accounted for. That leaves none for the remaining two cells, so 0,0 and 0,1 are safe."},
 	{"EEE/EEB/BBE", 1, at(0, 0), "The board has one mine in all. Only one cell is left, so 0,0 is a mine."},
 	{"F22F/EEE1/EE2E", 4, at(2, 0),
 		"We know that 1,1 is a mine, and that 1,2 is safe. Of the four mines, one is left to find. The 2 at 0,1 needs that one. That " +
