@@ -85,7 +85,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 
 	manager := games.NewManager(games.Config{
 		Store: kept, Retention: c.Retention, CacheSize: limits.cacheSize,
-		Encoder: api.Encoder{}, Scheduler: api.Scheduler{}, OnCommit: onCommit, Log: log,
+		Encode: api.Share, Scheduler: api.Scheduler{}, OnCommit: onCommit, Log: log,
 	})
 	defer manager.Close()
 	config.Service = api.NewService(manager, c.MaxCells)

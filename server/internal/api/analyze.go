@@ -7,6 +7,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 // analysisBytesPerCell is about what a cell of the frontier takes in a reply.
@@ -30,8 +31,8 @@ func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.
 
 func analysisProto(analysis *solver.Analysis) *pb.AnalyzeResponse {
 	response := &pb.AnalyzeResponse{
-		Safe:         each(analysis.Safe, cellProto),
-		CertainMines: each(analysis.CertainMines, cellProto),
+		Safe:         each(analysis.Safe, gamelog.CellProto),
+		CertainMines: each(analysis.CertainMines, gamelog.CellProto),
 		Frontier:     each(analysis.Frontier, oddsProto),
 		Suggestion:   oddsProto(analysis.Suggestion),
 	}
@@ -53,5 +54,5 @@ func oddsProto(odds *solver.CellOdds) *pb.CellOdds {
 	if odds == nil {
 		return nil
 	}
-	return &pb.CellOdds{Row: number(odds.Row), Col: number(odds.Col), MineProbability: &odds.MineProbability}
+	return &pb.CellOdds{Row: new(int32(odds.Row)), Col: new(int32(odds.Col)), MineProbability: &odds.MineProbability}
 }

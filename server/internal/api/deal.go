@@ -72,7 +72,7 @@ func describeDeal(game *engine.Game, header *gamelog.Header) (*pb.GenerateBoardR
 	return &pb.GenerateBoardResponse{
 		Solution: game.Solution(),
 		Layout:   game.Layout(),
-		Start:    cellProto(header.Start),
+		Start:    gamelog.CellProto(header.Start),
 		Seed:     header.Spec.Seed,
 		Bbbv:     int32(game.BBBV()),
 	}, nil

@@ -62,7 +62,7 @@ func TestNoRequestHasAListWithinAList(t *testing.T) {
 }
 
 func TestWatchersShareOneJSONEncoding(t *testing.T) {
-	update := encodeHeartbeat(7)
+	update := Share(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: new(int32(7))}}})
 	first, _ := Encode(update, true)
 	if !bytes.Contains(first, []byte(`"heartbeat"`)) {
 		t.Errorf("got %q", first)

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
 // Encode returns the bytes of what a handler has sent, which the caller must not change.
@@ -34,7 +35,8 @@ type sharedResponse struct {
 	json weak.Pointer[[]byte]
 }
 
-func share(response *pb.WatchResponse) *sharedResponse {
+// Share encodes a message for all the watchers of a game.
+func Share(response *pb.WatchResponse) games.Message {
 	binary, err := proto.Marshal(response)
 	if err != nil {
 		panic(err) // only text that is not UTF-8 fails, and no request brings any in

@@ -10,6 +10,7 @@ import (
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 const (
@@ -35,7 +36,7 @@ func (s *service) Explain(ctx context.Context, request *pb.ExplainRequest) (*pb.
 		cell = &parsed
 	}
 	var response *pb.ExplainResponse
-	err = solveInTurns(ctx, admission.Cost{Kept: cells * proofBytesPerCell}, 1, func(ctx context.Context, _ int) error {
+	err = solveInSlots(ctx, admission.Cost{Kept: cells * proofBytesPerCell}, 1, func(ctx context.Context, _ int) error {
 		steps, err := solver.Explain(ctx, request.Board, int(*request.Mines), cell)
 		if err == nil {
 			response, err = proofProto(steps)
@@ -61,10 +62,10 @@ func proofProto(steps []solver.Deduction) (*pb.ExplainResponse, error) {
 	response := &pb.ExplainResponse{Steps: make([]*pb.Deduction, len(steps))}
 	for k, step := range steps {
 		response.Steps[k] = &pb.Deduction{
-			Numbers:       each(step.Numbers, cellProto),
+			Numbers:       each(step.Numbers, gamelog.CellProto),
 			UsesMineTotal: step.UsesMineTotal,
-			Safe:          each(step.Safe, cellProto),
-			Mines:         each(step.Mines, cellProto),
+			Safe:          each(step.Safe, gamelog.CellProto),
+			Mines:         each(step.Mines, gamelog.CellProto),
 			Text:          step.Text,
 		}
 	}

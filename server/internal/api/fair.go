@@ -1,11 +1,9 @@
 package api
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/engine/solver"
-	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
@@ -28,9 +26,4 @@ func checkFairRules(header *gamelog.Header) error {
 		return nil
 	}
 	return invalid(field, fmt.Sprintf("needs a board of at most %d cells, and %d x %d is %d", solver.MaxCells, spec.Rows, spec.Cols, spec.Rows*spec.Cols))
-}
-
-// Solve implements [games.Scheduler].
-func (Scheduler) Solve(ctx context.Context, count int, step func(context.Context) error) error {
-	return solveInSlots(ctx, admission.Cost{}, count, func(ctx context.Context, _ int) error { return step(ctx) })
 }

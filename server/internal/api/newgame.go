@@ -52,16 +52,7 @@ func (s *service) NewGame(ctx context.Context, request *pb.NewGameRequest) (*pb.
 		return nil, err
 	}
 
-	created, err := s.games.Create(ctx, game)
-	if err != nil {
-		return nil, err
-	}
-	return &pb.NewGameResponse{
-		OwnerId: created.Owner.Text(),
-		GameId:  created.Owner.As(games.Player).Text(),
-		Game:    gameProto(&created.Game),
-		Existed: created.Existed,
-	}, nil
+	return s.games.Create(ctx, game)
 }
 
 func (s *service) gameFromSpec(ctx context.Context, spec *pb.BoardSpec) (games.NewGame, error) {

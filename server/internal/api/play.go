@@ -23,7 +23,7 @@ func (s *service) Reveal(ctx context.Context, request *pb.RevealRequest) (*pb.Re
 	if err != nil {
 		return nil, err
 	}
-	return &pb.RevealResponse{Update: updateProto(&reply.Update), Outcome: outcomeProto(reply.Outcomes[0]), Game: gameProto(reply.Game)}, nil
+	return &pb.RevealResponse{Update: reply.Update, Outcome: reply.Outcomes[0], Game: reply.Game}, nil
 }
 
 func (s *service) Play(ctx context.Context, request *pb.PlayRequest) (*pb.PlayResponse, error) {
@@ -42,14 +42,7 @@ func (s *service) Play(ctx context.Context, request *pb.PlayRequest) (*pb.PlayRe
 	if bad, ok := errors.AsType[*gamelog.MoveError](err); ok {
 		return nil, withinMove(bad.Index, bad.Cause)
 	}
-	if err != nil {
-		return nil, err
-	}
-	outcomes := make([]pb.Outcome, len(reply.Outcomes))
-	for i, outcome := range reply.Outcomes {
-		outcomes[i] = outcomeProto(outcome)
-	}
-	return &pb.PlayResponse{Update: updateProto(&reply.Update), Outcomes: outcomes, Game: gameProto(reply.Game)}, nil
+	return reply, err
 }
 
 // moveRequest is what RevealRequest and PlayRequest have in common.
@@ -60,7 +53,7 @@ type moveRequest interface {
 	GetIncludeGame() bool
 }
 
-func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Move, expected *int32) (gamelog.Reply, error) {
+func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Move, expected *int32) (*pb.PlayResponse, error) {
 	request := gamelog.Request{
 		Moves:           moves,
 		Player:          from.GetPlayer(),
@@ -76,7 +69,7 @@ func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Mov
 		idErr,
 	)
 	if err != nil {
-		return gamelog.Reply{}, err
+		return nil, err
 	}
 	return s.games.Play(ctx, id, &request)
 }

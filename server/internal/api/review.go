@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
@@ -28,75 +27,17 @@ func (s *service) ReviewGame(ctx context.Context, request *pb.ReviewGameRequest)
 func reviewInSteps(ctx context.Context, log *gamelog.Log) (response *pb.ReviewGameResponse, err error) {
 	var reviewer *review.Reviewer
 	last := log.Moves() + 1
-	err = solveInTurns(ctx, reviewCost(log), last+1, func(ctx context.Context, step int) error {
+	cost := admission.Cost{Temporary: gamelog.BoardBytes(log.Header().Spec), Kept: review.Bytes(log)}
+	err = solveInSlots(ctx, cost, last+1, func(ctx context.Context, step int) (err error) {
 		switch step {
 		case 0:
-			var err error
-			reviewer, err = review.New(log.At(0).Game(), log.Header().ProtectsFirstReveal())
-			return err
+			reviewer, err = review.New(log)
 		case last:
-			report, err := reviewer.Report(ctx)
-			response = reviewProto(report)
-			for _, guess := range response.Guesses {
-				guess.MinesMoved = log.MinesMoved(int(guess.GetVersion()) - 1)
-			}
-			return err
+			response, err = reviewer.Report(ctx)
 		default:
-			move, player := log.Move(step - 1)
-			return reviewer.Play(ctx, move, player)
+			err = reviewer.PlayNext(ctx)
 		}
+		return err
 	})
 	return response, err
-}
-
-func reviewCost(log *gamelog.Log) admission.Cost {
-	const (
-		trackerBytesPerCell = 64
-		trackerBytes        = 256 << 10
-		bytesPerItem        = 512 // a player or a guess: in the report, as a message and encoded
-	)
-	spec, moves := log.Header().Spec, log.Moves()
-	kept := log.Bytes() + bytesPerItem*(min(moves, review.MaxPlayers)+min(moves, review.MaxGuesses))
-	if cells := spec.Rows * spec.Cols; cells <= solver.MaxCells {
-		kept += trackerBytes + trackerBytesPerCell*cells
-	}
-	return admission.Cost{Temporary: gamelog.BoardBytes(spec), Kept: kept}
-}
-
-func reviewProto(report review.Report) *pb.ReviewGameResponse {
-	response := &pb.ReviewGameResponse{GuessesIncomplete: report.GuessesIncomplete}
-	if board := report.Board; board != nil {
-		response.Board = &pb.BoardStats{
-			Bbbv:        number(board.BBBV),
-			BbbvSolved:  number(board.BBBVSolved),
-			BbbvAtStart: number(board.BBBVAtStart),
-			Openings:    number(board.Openings),
-			Islands:     number(board.Islands),
-		}
-		if board.ZiNi != nil {
-			response.Board.Zini = number(*board.ZiNi)
-		}
-	}
-	for _, player := range report.Players {
-		response.Players = append(response.Players, &pb.PlayerStats{
-			Player:        player.Name,
-			Reveals:       number(player.Reveals),
-			Chords:        number(player.Chords),
-			Marks:         number(player.Marks),
-			CellsOpened:   number(player.CellsOpened),
-			MinesExploded: number(player.MinesExploded),
-		})
-	}
-	for _, guess := range report.Guesses {
-		response.Guesses = append(response.Guesses, &pb.Guess{
-			Version:           number(guess.Version),
-			Move:              moveProto(guess.Move),
-			Player:            guess.Player,
-			MineProbability:   new(guess.MineProbability),
-			LowestProbability: new(guess.LowestProbability),
-			Exploded:          guess.Exploded,
-			SafeCell:          cellProto(guess.SafeCell),
-		})
-	}
-	return response
 }

@@ -14,3 +14,8 @@ type Scheduler struct{}
 func (Scheduler) Do(ctx context.Context, cost games.Cost, work func() error) error {
 	return admission.Do(ctx, admission.Cost{Temporary: cost.Temporary, Kept: cost.Kept}, work)
 }
+
+// Solve implements [games.Scheduler].
+func (Scheduler) Solve(ctx context.Context, count int, step func(context.Context) error) error {
+	return solveInSlots(ctx, admission.Cost{}, count, func(ctx context.Context, _ int) error { return step(ctx) })
+}

@@ -17,7 +17,7 @@ type service struct {
 	maxCells int
 }
 
-// NewService returns the service. Its manager must have been made with [Encoder] and [Scheduler].
+// NewService returns the service. Its manager must have been made with [Share] and [Scheduler].
 func NewService(manager *games.Manager, maxCells int) pb.MinesweeperServiceServer {
 	return &service{games: manager, maxCells: maxCells}
 }
@@ -27,11 +27,11 @@ func (s *service) GetGame(ctx context.Context, request *pb.GetGameRequest) (*pb.
 	if err != nil {
 		return nil, err
 	}
-	view, err := s.games.Get(ctx, id)
+	game, err := s.games.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return &pb.GetGameResponse{Game: gameProto(&view)}, nil
+	return &pb.GetGameResponse{Game: game}, nil
 }
 
 func parseGameOrSecret(request *pb.GetGameRequest) (games.ID, error) {

@@ -162,7 +162,7 @@ func (s *simulation) reveal(i int, cell engine.Cell) (opened int, err error) {
 		line := engine.Rect{Row: row, Col: area.Col, Rows: 1, Cols: area.Cols}
 		translate(game.AppendRegion(board[row*s.spec.Cols+area.Col:][:0], line), &boardValues)
 	}
-	s.response.States[i] = stateProto(game.State())
+	s.response.States[i] = pb.State_STATE_PLAYING + pb.State(game.State())
 	game.staleOdds = true
 	return hidden - game.SafeCellsLeft(), nil
 }

@@ -22,7 +22,7 @@ func simulate(t *testing.T, setup *pb.SimulateSetup) *simulation {
 }
 
 func TestNewEpisodesAllocateNothing(t *testing.T) {
-	for _, start := range []*pb.Cell{nil, {Row: number(3), Col: number(3)}} {
+	for _, start := range []*pb.Cell{nil, {Row: new(int32(3)), Col: new(int32(3))}} {
 		spec := &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT, Start: start, Seed: strings.Repeat("s", maxSimulatedSeedBytes)}
 		sim := simulate(t, &pb.SimulateSetup{Spec: spec, Games: 1, IncludeMines: true})
 		var err error
@@ -41,7 +41,7 @@ func TestNewEpisodesAllocateNothing(t *testing.T) {
 // Numbers on every other row and column tie all the hidden cells together.
 func TestAPositionThatIsTooHardHasNoOdds(t *testing.T) {
 	const side = 100
-	spec := &pb.BoardSpec{Rows: number(side), Cols: number(side), Mines: number(side * side / 3), Seed: "s"}
+	spec := &pb.BoardSpec{Rows: new(int32(side)), Cols: new(int32(side)), Mines: new(int32(side * side / 3)), Seed: "s"}
 	sim := simulate(t, &pb.SimulateSetup{Spec: spec, Games: 2, IncludeMines: true, IncludeOdds: true})
 	var err error
 	for cell := range sim.cells() {

@@ -26,8 +26,6 @@ func solveInSlots(ctx context.Context, cost admission.Cost, count int, step func
 	return solverSlots.run(ctx, cost, count, step)
 }
 
-var solveInTurns = solveInSlots
-
 // run calls step for each index below count, in order.
 //
 // Steps share short slots with little memory, so that many calls can run at once. A step

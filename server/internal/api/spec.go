@@ -75,7 +75,7 @@ func parseFirstReveal(spec *pb.BoardSpec, header *gamelog.Header) error {
 		return invalid("first_reveal", fmt.Sprintf("%v cannot go with start; use FIRST_REVEAL_OPENING or FIRST_REVEAL_SAFE", promise))
 	}
 	header.Spec.FirstReveal = engine.FirstReveal(spec.FirstReveal)
-	header.Difficulty = uint8(spec.Difficulty)
+	header.Difficulty = spec.Difficulty
 	if spec.NoGuess || graded {
 		header.NoGuess = true
 		header.Spec.FirstReveal = engine.FirstRevealOpening

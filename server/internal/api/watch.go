@@ -5,12 +5,9 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
-	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
@@ -37,7 +34,8 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 		}
 		messages := batch.Messages
 		if len(messages) == 0 {
-			messages = []games.Message{encodeHeartbeat(batch.Version)}
+			beat := &pb.Heartbeat{Version: new(int32(batch.Version))}
+			messages = []games.Message{Share(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: beat}})}
 		}
 		for _, message := range messages {
 			if err := stream.SendMsg(message); err != nil {
@@ -49,26 +47,4 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 		}
 		admission.Release(ctx)
 	}
-}
-
-// Encoder implements [games.Encoder] with WatchResponse messages.
-type Encoder struct{}
-
-// EncodeSnapshot implements [games.Encoder].
-func (Encoder) EncodeSnapshot(view *gamelog.View) games.Message {
-	return share(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: gameProto(view)}})
-}
-
-// EncodeEvent implements [games.Encoder].
-func (Encoder) EncodeEvent(event *gamelog.Event) games.Message {
-	update := updateProto(&event.Update)
-	update.Player, update.Time = event.Player, timestamppb.New(event.Time)
-	if event.Move != (engine.Move{}) {
-		update.Move = moveProto(event.Move)
-	}
-	return share(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}})
-}
-
-func encodeHeartbeat(version int) games.Message {
-	return share(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: number(version)}}})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 // A Draft is the moves of one record, made on a position but not yet in any log. It
@@ -73,7 +74,7 @@ func (d *Draft) addStep(move engine.Move, change engine.Change, hiddenBefore int
 	)
 	p := d.position
 	d.work += 1 + (hiddenBefore-p.game.SafeCellsLeft())/cellsFloodedPerMove
-	size := eventOverhead + len(d.record.Player) + p.renderBytes(change.Area)
+	size := eventOverhead + len(d.record.Player) + p.RenderBytes(change.Area)
 	added := step{
 		row:       uint16(move.Row),
 		col:       uint16(move.Col),
@@ -81,24 +82,16 @@ func (d *Draft) addStep(move engine.Move, change engine.Change, hiddenBefore int
 		eventSize: uint16((size + eventSizeUnit - 1) / eventSizeUnit),
 	}
 	d.steps = append(d.steps, added)
-	if d.events.take(added.eventBytes()) {
+	d.events.Free -= added.eventBytes() // so once an event does not fit, none after it does
+	if d.events.Free >= 0 {
 		d.events.Events = append(d.events.Events, p.event(move, d.record.Player, change))
 	}
 }
 
 // An EventBuffer collects the first events of some drafts, which spares their watchers a
-// replay. A nil one collects none.
+// replay.
 type EventBuffer struct {
-	Events []Event
+	Events []*pb.Update
 	// Free is how many more bytes of events it takes.
 	Free int
-}
-
-// take reports whether an event fits. Once one does not, none after it does.
-func (b *EventBuffer) take(bytes int) bool {
-	if b == nil {
-		return false
-	}
-	b.Free -= bytes
-	return b.Free >= 0
 }

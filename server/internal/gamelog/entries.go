@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 // Header is the first entry of a log: what NewGame was asked for.
@@ -15,8 +16,8 @@ type Header struct {
 	// SecretSeed tells that the server picked Spec.Seed.
 	SecretSeed bool
 	NoGuess    bool
-	// Difficulty is the grade that was asked for, numbered as in the contract.
-	Difficulty uint8
+	// Difficulty is the grade that was asked for.
+	Difficulty pb.Difficulty
 	Rules      engine.Rules
 	// Start is revealed at version 0, if it is set.
 	Start *engine.Cell

@@ -2,7 +2,7 @@
 // scheduler: it is given a request and a time, and returns the record to store.
 //
 //	log, position, _ := gamelog.New(watchID, header)
-//	attempt, _ := position.Begin(request, request.Hash(), now, nil)
+//	attempt, _ := position.Begin(request, request.Hash(), now, events)
 //	_ = attempt.PlayWhile(stands)    // changes position, but not log
 //	record := attempt.Record()       // the caller makes this durable,
 //	log = log.Append(&attempt.Draft) // and only then has the next value
@@ -139,9 +139,13 @@ func (l *Log) Move(version int) (move engine.Move, player string) {
 // version. That tells where a mine was, so it is false until the game shows its mines.
 func (l *Log) MinesMoved(version int) bool { return l.status.ShowsMines && l.steps[version].minesMoved }
 
-// entryAt returns the index of the entry whose steps lead on from a version.
+// entryAt returns the index of the entry whose steps lead on from a version. Each entry has
+// at least one step, so where most have just one there is little to search.
 func (l *Log) entryAt(version int) int {
-	return sort.Search(len(l.entries), func(i int) bool { return int(l.entries[i].end) > version })
+	spare := len(l.steps) - len(l.entries)
+	first := max(0, version-spare)
+	near := l.entries[first:min(version+1, len(l.entries))]
+	return first + sort.Search(len(near), func(i int) bool { return int(near[i].end) > version })
 }
 
 // Bytes estimates the memory of the log and of one position.

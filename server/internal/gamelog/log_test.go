@@ -7,9 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 func TestRequestsAndRetries(t *testing.T) {
@@ -18,9 +19,9 @@ func TestRequestsAndRetries(t *testing.T) {
 		2s reveal 0,0 #b                -> [already open] v1-1 playing 0,0:
 		3s flag 0,2 flag 0,3 unmark 0,3 -> [applied applied applied] v1-4 playing 0,2:F
 		4s reveal 0,4 flag 0,9          -> moves[1].col: 9 is not in the range 0 to 4
-		5s reveal 0,4 resign #b         -> [applied 0] v4-5 won 0,3:1B
+		5s reveal 0,4 resign #b         -> [applied skipped] v4-5 won 0,3:1B
 		6s reveal 0,0 #a                -> [applied] v0-1 playing 0,0:B1
-		7s reveal 0,4 resign #b         -> [applied 0] v4-5 won 0,3:1B
+		7s reveal 0,4 resign #b         -> [applied skipped] v4-5 won 0,3:1B
 		8s reveal 0,1 #a                -> ` + ErrRequestIDReused.Error() + `
 		9s resign                       -> the game is over: it was won at version 5`)
 }
@@ -110,7 +111,7 @@ func TestEveryVersionOfALongGameIsAsItWas(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	spec := engine.Spec{Rows: side, Cols: side, Mines: side * side / 5, Seed: "long"}
 	g := newTable(t, Header{Spec: spec, Rules: engine.Rules{Lives: 1_000_000}})
-	views := map[int]View{}
+	views := map[int]*pb.Game{}
 	var early Log
 	for i := range 500 {
 		request := &Request{Player: fmt.Sprint(i % 20)}
@@ -125,7 +126,7 @@ func TestEveryVersionOfALongGameIsAsItWas(t *testing.T) {
 			t.Fatal(err)
 		}
 		if i%7 == 0 {
-			views[g.position.version] = g.position.View()
+			views[g.position.version] = g.position.Snapshot()
 		}
 		if i == 200 {
 			early = g.log
@@ -143,7 +144,7 @@ func TestEveryVersionOfALongGameIsAsItWas(t *testing.T) {
 	}
 	for name, log := range map[string]Log{"the live log": g.log, "a loaded one": g.reload().log, "an earlier value": early} {
 		for version, want := range views {
-			if version <= log.Status().Version && !cmp.Equal(want, log.At(version).View()) {
+			if version <= log.Status().Version && !proto.Equal(want, log.At(version).Snapshot()) {
 				t.Errorf("%s differs at version %d", name, version)
 			}
 		}
@@ -156,7 +157,7 @@ func TestARecordThatDoesNotFitIsRefused(t *testing.T) {
 		"the record after version 0 has no move":               {},
 		"layout: a bitmap of 2 bytes does not fit 1 x 2 cells": {Mines: []byte{1, 0}},
 	} {
-		if _, err := newTable(t, layout(t, "EM", engine.Rules{})).position.Replay(record, nil); err == nil || err.Error() != want {
+		if _, err := newTable(t, layout(t, "EM", engine.Rules{})).position.Replay(record, &EventBuffer{}); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

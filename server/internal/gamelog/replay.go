@@ -1,6 +1,9 @@
 package gamelog
 
-import "github.com/minesweeper/minesweeper/engine"
+import (
+	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+)
 
 // At returns the game at a version that l holds, by replaying from a checkpoint. It
 // takes time in proportion to the board.
@@ -8,9 +11,9 @@ func (l *Log) At(version int) *Position { return l.replayTo(version).Position }
 
 // Events returns the event after a version, which must not be the latest, and those after
 // it that fit in a limit of bytes.
-func (l *Log) Events(version, limit int) []Event {
+func (l *Log) Events(version, limit int) []*pb.Update {
 	r := l.replayTo(version)
-	var events []Event
+	var events []*pb.Update
 	for {
 		limit -= l.EventBytes(r.version)
 		move, change := r.step()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 // Request is moves for one game, made in order with no other move between them.
@@ -16,15 +17,12 @@ type Request struct {
 	// ID makes a retry safe, if it is set.
 	ID              string
 	ExpectedVersion *int32
-	// IncludeGame asks for Reply.Game in place of the patch.
+	// IncludeGame asks for the whole game in place of the patch.
 	IncludeGame bool
 }
 
 // Bytes estimates the memory that the request's moves take while they are played.
 func (r *Request) Bytes() int { return 150 * len(r.Moves) }
-
-// Skipped is the outcome of a move that came after the end of the game, or of its request.
-const Skipped engine.Outcome = 0
 
 // An Attempt is a request that is being played, and the draft of its record.
 type Attempt struct {
@@ -32,7 +30,7 @@ type Attempt struct {
 	request *Request
 	base    int
 	// outcomes has one item for each move so far.
-	outcomes []engine.Outcome
+	outcomes []pb.Outcome
 	changed  netChange
 	// explodedBefore counts the mines that had exploded when it began.
 	explodedBefore int
@@ -69,7 +67,7 @@ func (p *Position) Begin(request *Request, hash RequestHash, at time.Time, event
 		Draft:          Draft{position: p, record: record, events: events},
 		request:        request,
 		base:           p.version,
-		outcomes:       make([]engine.Outcome, 0, len(request.Moves)),
+		outcomes:       make([]pb.Outcome, 0, len(request.Moves)),
 		changed:        netChange{mayUndo: len(request.Moves) > 1},
 		explodedBefore: p.game.MinesExploded(),
 		lastMark:       lastMark(request.Moves),
@@ -126,7 +124,7 @@ func (a *Attempt) PlayWhile(stands func(*engine.Game, engine.Move) bool) error {
 func (a *Attempt) PlayNext(play MoveFunc) error {
 	p, move := a.position, a.request.Moves[len(a.outcomes)]
 	if p.over() {
-		a.outcomes = append(a.outcomes, Skipped)
+		a.outcomes = append(a.outcomes, pb.Outcome_OUTCOME_SKIPPED)
 		return nil
 	}
 	if err := a.checkMarkLimit(move); err != nil {
@@ -138,7 +136,7 @@ func (a *Attempt) PlayNext(play MoveFunc) error {
 	if err != nil {
 		return err
 	}
-	a.outcomes = append(a.outcomes, change.Outcome)
+	a.outcomes = append(a.outcomes, pb.Outcome(change.Outcome))
 	if change.Outcome != engine.Applied {
 		return nil
 	}
@@ -165,7 +163,7 @@ func (a *Attempt) LostALife() bool { return a.position.game.MinesExploded() > a.
 // CutShort is [Attempt.PlayWhile], after which it skips the moves that are left.
 func (a *Attempt) CutShort(stands func(*engine.Game, engine.Move) bool) error {
 	err := a.PlayWhile(stands)
-	a.outcomes = append(a.outcomes, slices.Repeat([]engine.Outcome{Skipped}, a.MovesLeft())...)
+	a.outcomes = append(a.outcomes, slices.Repeat([]pb.Outcome{pb.Outcome_OUTCOME_SKIPPED}, a.MovesLeft())...)
 	return err
 }
 
@@ -176,7 +174,7 @@ type Result struct {
 	Area    engine.Rect
 
 	base        int
-	outcomes    []engine.Outcome
+	outcomes    []pb.Outcome
 	includeGame bool
 }
 

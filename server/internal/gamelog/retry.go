@@ -70,7 +70,7 @@ func (l *Log) FindRetry(hash RequestHash) (version int, found bool, err error) {
 func (l *Log) Repeat(request Request, version int) (*Attempt, error) {
 	request.ExpectedVersion = nil
 	p, stored := l.At(version), l.entries[l.entryAt(version)]
-	attempt, err := p.Begin(&request, RequestHash{}, stored.time(), nil)
+	attempt, err := p.Begin(&request, RequestHash{}, stored.time(), &EventBuffer{})
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,11 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 var created = time.UnixMicro(1_700_000_000_000_000)
@@ -50,22 +52,22 @@ func (g *table) store(draft *Draft) {
 	}
 }
 
-func (g *table) play(request *Request, at time.Time) (Reply, error) {
+func (g *table) play(request *Request, at time.Time) (*pb.PlayResponse, error) {
 	if err := g.position.CheckMoves(request.Moves); err != nil {
-		return Reply{}, err
+		return nil, err
 	}
 	version, found, err := g.log.FindRetry(request.Hash())
 	if err != nil {
-		return Reply{}, err
+		return nil, err
 	}
 	if found {
 		attempt, err := g.log.Repeat(*request, version)
 		if err != nil {
-			return Reply{}, err
+			return nil, err
 		}
 		return attempt.Position().Reply(attempt.Result()), nil
 	}
-	attempt, err := g.position.Begin(request, request.Hash(), at, nil)
+	attempt, err := g.position.Begin(request, request.Hash(), at, &EventBuffer{})
 	if err == nil {
 		err = attempt.PlayWhile(solver.Stands)
 	}
@@ -76,7 +78,7 @@ func (g *table) play(request *Request, at time.Time) (Reply, error) {
 	}
 	if err != nil {
 		g.position = g.log.At(g.log.Status().Version)
-		return Reply{}, err
+		return nil, err
 	}
 	g.store(&attempt.Draft)
 	return g.position.Reply(attempt.Result()), nil
@@ -87,7 +89,7 @@ func (g *table) reload() *table {
 	g.t.Helper()
 	loaded := newTable(g.t, *g.log.Header())
 	for _, record := range g.records {
-		draft, err := loaded.position.Replay(record, nil)
+		draft, err := loaded.position.Replay(record, &EventBuffer{})
 		if err != nil {
 			g.t.Fatal(err)
 		}
@@ -111,7 +113,7 @@ func (g *table) run(transcript string) {
 			g.t.Errorf("%s\n got: %s", strings.TrimSpace(line), got)
 		}
 	}
-	if diff := cmp.Diff(g.position.View(), g.reload().position.View()); diff != "" {
+	if diff := cmp.Diff(g.position.Snapshot(), g.reload().position.Snapshot(), protocmp.Transform()); diff != "" {
 		g.t.Errorf("the stored records give another game:\n%s", diff)
 	}
 }
@@ -122,20 +124,21 @@ func (g *table) do(words []string, at time.Time) string {
 		status := g.log.Status()
 		return fmt.Sprintf("started %s, deadline %s, expires %s", offset(g.position.started), offset(status.Deadline), offset(status.Expires))
 	case "time-out":
-		draft, err := g.position.TimeOut(nil)
+		draft, err := g.position.TimeOut(&EventBuffer{})
 		if err != nil {
 			return err.Error()
 		}
 		g.store(draft)
-		return fmt.Sprintf("%v after %v", g.position.game.State(), g.position.summary().Duration)
+		return fmt.Sprintf("%v after %v", g.position.game.State(), g.position.summary().Duration.AsDuration())
 	}
 	reply, err := g.play(parseRequest(words), at)
 	if err != nil {
 		return err.Error()
 	}
-	update := reply.Update
-	return fmt.Sprintf("%v v%d-%d %v %d,%d:%s", reply.Outcomes, update.BaseVersion, update.Progress.Version,
-		update.Progress.State, update.Corner.Row, update.Corner.Col, strings.Join(update.Patch, "/"))
+	update, patch := reply.Update, reply.Update.Patch
+	result := strings.NewReplacer("OUTCOME_", "", "STATE_", "", "_", " ").Replace(
+		fmt.Sprintf("%v V%d-%d %v", reply.Outcomes, update.GetBaseVersion(), update.Progress.GetVersion(), update.Progress.State))
+	return fmt.Sprintf("%s %d,%d:%s", strings.ToLower(result), patch.GetRow(), patch.GetCol(), strings.Join(patch.GetBoard(), "/"))
 }
 
 func offset(t time.Time) string {

@@ -1,14 +1,11 @@
 package games
 
-import "github.com/minesweeper/minesweeper/server/internal/gamelog"
+import (
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
+)
 
-// Encoder makes the messages of a watch stream, which all its watchers then share.
-type Encoder interface {
-	EncodeSnapshot(*gamelog.View) Message
-	EncodeEvent(*gamelog.Event) Message
-}
-
-// A Message is what an [Encoder] made.
+// A Message is a WatchResponse that is encoded once, for all the watchers of a game.
 type Message interface {
 	// Size returns the bytes that it takes in memory.
 	Size() int
@@ -25,42 +22,38 @@ type Batch struct {
 }
 
 // add appends the message that leads to progress.
-func (b *Batch) add(message Message, progress *gamelog.Progress) {
+func (b *Batch) add(message Message, progress *pb.Progress) {
 	const overhead = 48
 	b.Messages = append(b.Messages, message)
-	b.Version, b.Final = progress.Version, progress.Summary != nil
+	b.Version, b.Final = int(progress.GetVersion()), progress.Summary != nil
 	b.bytes += message.Size() + overhead
 }
 
-func (m *Manager) encodeSnapshot(view gamelog.View) *Batch {
+func (m *Manager) encodeSnapshot(game *pb.Game) *Batch {
 	batch := &Batch{}
-	batch.add(m.config.Encoder.EncodeSnapshot(&view), &view.Progress)
+	batch.add(m.config.Encode(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: game}}), game.Progress)
 	return batch
 }
 
-func (m *Manager) encodeEvents(events []gamelog.Event) *Batch {
-	batch := &Batch{Messages: make([]Message, 0, len(events))}
-	for i := range events {
-		batch.add(m.config.Encoder.EncodeEvent(&events[i]), &events[i].Progress)
+// encodeUpdates returns nil if there are none.
+func (m *Manager) encodeUpdates(updates []*pb.Update) *Batch {
+	if len(updates) == 0 {
+		return nil
+	}
+	batch := &Batch{Messages: make([]Message, 0, len(updates))}
+	for _, update := range updates {
+		batch.add(m.config.Encode(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}), update.Progress)
 	}
 	return batch
 }
 
-// newEventBuffer returns nil unless the game's watchers wait for what follows s. A writer
+// newEventBuffer has no space unless the game's watchers wait for what follows s. A writer
 // renders only small updates for them; they render the others themselves.
 func (g *game) newEventBuffer(s state) *gamelog.EventBuffer {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.feed == nil || s.end != g.latest.end {
-		return nil
+		return &gamelog.EventBuffer{}
 	}
 	return &gamelog.EventBuffer{Free: smallBytes}
-}
-
-// encodeBuffered returns nil if there are no events.
-func (m *Manager) encodeBuffered(buffer *gamelog.EventBuffer) *Batch {
-	if buffer == nil || len(buffer.Events) == 0 {
-		return nil
-	}
-	return m.encodeEvents(buffer.Events)
 }

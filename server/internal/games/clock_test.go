@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -34,9 +35,9 @@ func TestWhoeverLooksFirstFindsTheSameTimeOut(t *testing.T) {
 			want(t, "the entries after "+name, len(log), 3)
 			want(t, "the reply to a retry", first.play(id, reveal), reply)
 			view := first.get(id)
-			want(t, "the end", fmt.Sprint(view.Progress.State, view.Progress.Version, view.Progress.Summary.TimedOut), "lost 2 true")
-			want(t, "its duration", view.Progress.Summary.Duration, time.Minute)
-			want(t, "its time", view.Updated, deadline)
+			want(t, "the end", fmt.Sprint(view.Progress.State, view.Progress.GetVersion(), view.Progress.Summary.TimedOut), "STATE_LOST 2 true")
+			want(t, "its duration", view.Progress.Summary.Duration.AsDuration(), time.Minute)
+			want(t, "its time", view.UpdateTime.AsTime(), deadline)
 			want(t, "the other replica's game", second.get(id), view)
 		})
 	}
@@ -51,7 +52,7 @@ func TestTheWaitForALargeDealIsNoPlayingTime(t *testing.T) {
 			return work()
 		})
 		must(t, errOf(h.Play(slowly, id, one(engine.Reveal, 9, 9))))
-		want(t, "the start of the clock", h.get(id).Progress.Started, time.Now())
+		want(t, "the start of the clock", h.get(id).Progress.StartTime.AsTime(), time.Now())
 	})
 }
 
@@ -95,10 +96,10 @@ func TestAGameOutlivesItsRetentionWhileItsClockRuns(t *testing.T) {
 			id := writer.create(request)
 			writer.play(id, one(engine.Reveal, 9, 9))
 			time.Sleep(limit - time.Second)
-			want(t, "the state before the deadline", reader.get(id).Progress.State, engine.Playing)
+			want(t, "the state before the deadline", reader.get(id).Progress.State, pb.State_STATE_PLAYING)
 			time.Sleep(retention)
 			if looked {
-				want(t, "the state after it", reader.get(id).Progress.State, engine.Lost)
+				want(t, "the state after it", reader.get(id).Progress.State, pb.State_STATE_LOST)
 			}
 			time.Sleep(time.Second)
 			wantError(t, errOf(reader.Get(t.Context(), id)), ErrNotFound)

@@ -84,6 +84,6 @@ func TestAMoveThatFailsOrPanicsChangesNothing(t *testing.T) {
 			wantError(t, errOf(h.Play(failAfterTheMoves, id, request)), errFailed)
 		}()
 		want(t, "the game after "+name, h.get(id), before)
-		want(t, "the next try's version", h.play(id, request).Update.Progress.Version, 1002)
+		want(t, "the next try's version", h.play(id, request).Update.Progress.GetVersion(), 1002)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -23,23 +24,14 @@ type NewGame struct {
 	Complete func(*gamelog.Header) error
 }
 
-// Created is the answer to a [NewGame].
-type Created struct {
-	Owner ID
-	// Game is at version 0.
-	Game gamelog.View
-	// Existed tells that an earlier request with the same secret made the game.
-	Existed bool
-}
-
 // maxCreateTries allows for an expired game in the way, and for a delete that races.
 const maxCreateTries = 4
 
 // Create stores a new game, or finds the one that the same request made before.
-func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) {
+func (m *Manager) Create(ctx context.Context, request NewGame) (*pb.NewGameResponse, error) {
 	header := &request.Header
 	if limit := m.config.Retention; limit > 0 && header.Retention > limit {
-		return Created{}, &engine.FieldError{
+		return nil, &engine.FieldError{
 			Field:   "retention",
 			Problem: fmt.Sprintf("%v is more than this server's --retention of %v", header.Retention, limit),
 		}
@@ -58,15 +50,15 @@ func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) 
 	}
 	made, err := m.makeGame(ctx, g.key, request)
 	if err != nil {
-		return Created{}, err
+		return nil, err
 	}
 	for range maxCreateTries {
 		err := m.storeGame(ctx, g, &made)
 		if err == nil {
-			return Created{Owner: owner, Game: made.view}, nil
+			return &pb.NewGameResponse{OwnerId: owner.Text(), GameId: owner.As(Player).Text(), Game: made.snapshot}, nil
 		}
 		if !errors.Is(err, store.ErrConflict) {
-			return Created{}, err
+			return nil, err
 		}
 		// The key is taken: by a racing request, or by a game that is not yet swept.
 		existing, err := m.findExisting(ctx, g, owner, header.Fingerprint)
@@ -74,29 +66,29 @@ func (m *Manager) Create(ctx context.Context, request NewGame) (Created, error) 
 			return existing, err
 		}
 		if err := m.config.Store.DeleteExpired(ctx, g.key, time.Now()); err != nil {
-			return Created{}, err
+			return nil, err
 		}
 	}
-	return Created{}, fmt.Errorf("%w: the key of game %s is taken, but holds no game", ErrUnavailable, WatchID(g.key))
+	return nil, fmt.Errorf("%w: the key of game %s is taken, but holds no game", ErrUnavailable, WatchID(g.key))
 }
 
-func (m *Manager) findExisting(ctx context.Context, g *game, owner ID, fingerprint uint64) (Created, error) {
+func (m *Manager) findExisting(ctx context.Context, g *game, owner ID, fingerprint uint64) (*pb.NewGameResponse, error) {
 	log, err := m.read(ctx, g)
 	if err != nil {
-		return Created{}, err
+		return nil, err
 	}
 	if log.Header().Fingerprint != fingerprint {
-		return Created{}, ErrSecretReused
+		return nil, ErrSecretReused
 	}
-	view, err := m.view(ctx, g, log, 0)
-	return Created{Owner: owner, Game: view, Existed: true}, err
+	snapshot, err := m.snapshot(ctx, g, log, 0)
+	return &pb.NewGameResponse{OwnerId: owner.Text(), GameId: owner.As(Player).Text(), Game: snapshot, Existed: true}, err
 }
 
 // An unstoredGame is a new game, ready to be stored and shown.
 type unstoredGame struct {
-	entry store.Entry
-	state state
-	view  gamelog.View
+	entry    store.Entry
+	state    state
+	snapshot *pb.Game
 }
 
 func (m *Manager) makeGame(ctx context.Context, key store.Key, request NewGame) (made unstoredGame, err error) {
@@ -117,7 +109,7 @@ func (m *Manager) makeGame(ctx context.Context, key store.Key, request NewGame) 
 		}
 		made.entry = store.Entry{Key: key, Data: store.EncodeHeader(&header), Expires: log.Status().Expires}
 		made.state = state{log: &log, position: position, end: made.entry.End()}
-		made.view = position.View()
+		made.snapshot = position.Snapshot()
 		return nil
 	})
 	return made, err

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -32,7 +33,7 @@ func TestRacingRequestsMakeOneGame(t *testing.T) {
 		var (
 			callers sync.WaitGroup
 			made    atomic.Int32
-			views   [4]gamelog.View
+			views   [4]*pb.Game
 		)
 		for i, h := range []host{first, second, first, second} {
 			callers.Go(func() {
@@ -49,7 +50,7 @@ func TestRacingRequestsMakeOneGame(t *testing.T) {
 		}
 		callers.Wait()
 		want(t, "the games made", made.Load(), 1)
-		want(t, "the answers", views, [4]gamelog.View{views[0], views[0], views[0], views[0]})
+		want(t, "the answers", views, [4]*pb.Game{views[0], views[0], views[0], views[0]})
 	}
 }
 
@@ -73,11 +74,11 @@ func TestNoReplicaTakesAReusedIDsGameForTheOld(t *testing.T) {
 			want(stale.t, "the board", stale.get(id).Board[0], "E?EEF")
 		},
 		"an append": func(stale host, id ID) {
-			patch := stale.play(id, &gamelog.Request{Moves: append(one(engine.Flag, 0, 3).Moves, one(engine.Unmark, 0, 1).Moves...)}).Update.Patch
+			patch := stale.play(id, &gamelog.Request{Moves: append(one(engine.Flag, 0, 3).Moves, one(engine.Unmark, 0, 1).Moves...)}).Update.Patch.Board
 			want(stale.t, "the patch", patch, []string{"EEF"})
 		},
 		"a retry": func(stale host, id ID) {
-			want(stale.t, "its base version", stale.play(id, &gamelog.Request{ID: "old", Moves: toggles(1).Moves}).Update.BaseVersion, 2)
+			want(stale.t, "its base version", stale.play(id, &gamelog.Request{ID: "old", Moves: toggles(1).Moves}).Update.GetBaseVersion(), 2)
 		},
 		"nothing": func(host, ID) {},
 	} {

@@ -22,9 +22,9 @@ func (c *Cursor) render(ctx context.Context) (batch *Batch, err error) {
 			return nil
 		}
 		if c.next.snapshot {
-			batch = m.encodeSnapshot(g.positionAt(log, c.next.version).View())
+			batch = m.encodeSnapshot(g.positionAt(log, c.next.version).Snapshot())
 		} else {
-			batch = m.encodeEvents(log.Events(c.next.version, batchLimit(log)))
+			batch = m.encodeUpdates(log.Events(c.next.version, batchLimit(log)))
 		}
 		c.share(batch)
 		return nil

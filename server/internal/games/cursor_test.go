@@ -34,10 +34,10 @@ func TestACursorFromAnyVersionSeesWhatALiveOneSaw(t *testing.T) {
 			if i == 79 {
 				request = one(engine.Resign, 0, 0)
 			}
-			version := live.play(id, request).Update.Progress.Version
+			version := int(live.play(id, request).Update.Progress.GetVersion())
 			seen = append(seen, live.read(cursor, version+1-len(seen))...)
 			if i%8 == 7 {
-				snapshots[version] = string(textEncoder{}.EncodeSnapshot(new(live.get(id))).(text))
+				snapshots[version] = string(snapshotText(live.get(id)))
 			}
 		}
 

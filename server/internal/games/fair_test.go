@@ -26,11 +26,11 @@ func TestAFairRequestThatFailsKeepsALifeThatItLost(t *testing.T) {
 
 	safe := start(h, "EEEBEMEEEEEEEM")
 	wantError(t, errOf(h.Play(givenUp, safe, request)), context.Canceled)
-	want(t, "the version after a guess that was safe", h.get(safe).Progress.Version, 0)
+	want(t, "the version after a guess that was safe", h.get(safe).Progress.GetVersion(), 0)
 
 	mined := start(h, "MEEBEEEEEEEEEM")
 	reply, err := h.Play(givenUp, mined, request)
 	must(t, err)
-	want(t, "the outcomes and the lives", fmt.Sprint(reply.Outcomes, h.get(mined).Progress.LivesLeft), "[applied applied 0 0] 2")
+	want(t, "the outcomes and the lives", fmt.Sprint(reply.Outcomes, h.get(mined).Progress.GetLivesLeft()), "[OUTCOME_APPLIED OUTCOME_APPLIED OUTCOME_SKIPPED OUTCOME_SKIPPED] 2")
 	want(t, "the reply to a retry", h.play(mined, request), reply)
 }

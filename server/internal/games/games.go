@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -29,7 +30,7 @@ type Config struct {
 	// messages that their watchers share. Only games that a call is using, and the one
 	// that was used last, may exceed it.
 	CacheSize int
-	Encoder   Encoder
+	Encode    func(*pb.WatchResponse) Message
 	Scheduler Scheduler
 	// OnCommit is told of each batch of writes.
 	OnCommit func(entries int, took time.Duration)
@@ -75,24 +76,24 @@ func (m *Manager) Close() {
 func (m *Manager) Cached() (games, bytes int) { return m.cache.usage() }
 
 // Get returns a game as it stands.
-func (m *Manager) Get(ctx context.Context, id ID) (gamelog.View, error) {
+func (m *Manager) Get(ctx context.Context, id ID) (*pb.Game, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
 	log, err := m.read(ctx, g)
 	if err != nil {
-		return gamelog.View{}, err
+		return nil, err
 	}
-	return m.view(ctx, g, log, log.Status().Version)
+	return m.snapshot(ctx, g, log, log.Status().Version)
 }
 
-// view renders the whole game at a version of log.
-func (m *Manager) view(ctx context.Context, g *game, log *gamelog.Log, version int) (view gamelog.View, err error) {
+// snapshot renders the whole game at a version of log.
+func (m *Manager) snapshot(ctx context.Context, g *game, log *gamelog.Log, version int) (snapshot *pb.Game, err error) {
 	spec := log.Header().Spec
 	err = m.config.Scheduler.Do(ctx, renderCost(spec, spec.Rows, spec.Cols), func() error {
-		view = g.positionAt(log, version).View()
+		snapshot = g.positionAt(log, version).Snapshot()
 		return nil
 	})
-	return view, err
+	return snapshot, err
 }
 
 // WithFinished calls use with the log of a game that has ended, or fails with

@@ -150,7 +150,7 @@ func (l *loader) apply(page []store.Entry, readAt time.Time) error {
 		s.readAt = readAt
 	}
 	err := l.checkHistory(page, log.Header().Nonce)
-	g.publish(s, l.encodeBuffered(events))
+	g.publish(s, l.encodeUpdates(events.Events))
 	l.state = s
 	return err
 }

@@ -7,25 +7,26 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
 // Play makes moves, and returns once they are durable. On an error other than
 // [ErrUnavailable], or that of ctx or the scheduler, none was made.
-func (m *Manager) Play(ctx context.Context, id ID, request *gamelog.Request) (gamelog.Reply, error) {
+func (m *Manager) Play(ctx context.Context, id ID, request *gamelog.Request) (*pb.PlayResponse, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
 	played, err := m.playLatest(ctx, g, id.Role, request)
 	if err == nil && played.isRetry {
 		played, err = m.repeat(ctx, played, request)
 	}
-	if err != nil || played.rendered {
+	if err != nil || played.reply != nil {
 		return played.reply, err
 	}
 
 	// A large reply waits only now that the lock is free, so it delays no other move.
-	var reply gamelog.Reply
+	var reply *pb.PlayResponse
 	log, result := played.log, played.result
 	err = m.config.Scheduler.Do(ctx, renderCost(log.Header().Spec, result.Area.Rows, result.Area.Cols), func() error {
 		reply = g.positionAt(log, result.Version).Reply(result)
@@ -44,16 +45,15 @@ type played struct {
 	isRetry bool
 	retryOf int
 
-	result   gamelog.Result
-	reply    gamelog.Reply
-	rendered bool // reply is set
+	result gamelog.Result
+	reply  *pb.PlayResponse // nil until it is rendered
 }
 
 // finish takes an attempt's result, and renders it at once if it is small.
 func (p *played) finish(attempt *gamelog.Attempt) {
 	p.result = attempt.Result()
-	if position := attempt.Position(); position.ReplyBytes(p.result) <= smallBytes {
-		p.reply, p.rendered = position.Reply(p.result), true
+	if position := attempt.Position(); position.RenderBytes(p.result.Area) <= smallBytes {
+		p.reply = position.Reply(p.result)
 	}
 }
 

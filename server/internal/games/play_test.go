@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -19,24 +20,24 @@ func TestARetryGetsItsFirstReplyFromAnyPointOfALongGame(t *testing.T) {
 		s, random := newTestStore(t), rand.New(rand.NewPCG(1, 1))
 		live := newHost(t, s, roomyCache)
 		id := live.create(square(side, manyLives))
-		requests, replies := make([]*gamelog.Request, 80), make([]gamelog.Reply, 80)
+		requests, replies := make([]*gamelog.Request, 80), make([]*pb.PlayResponse, 80)
 		for i := range requests {
 			requests[i] = randomRequest(random, side, i)
 			replies[i] = live.play(id, requests[i])
 		}
-		end := live.play(id, one(engine.Resign, 0, 0)).Update.Progress.Version
+		end := live.play(id, one(engine.Resign, 0, 0)).Update.Progress.GetVersion()
 		if end < 3000 {
 			t.Fatalf("a game of %d versions has too few checkpoints for this test", end)
 		}
 
 		for _, h := range []host{live, newHost(t, s, roomyCache)} {
 			for i, request := range requests {
-				if replies[i].Update.Progress.Version > replies[i].Update.BaseVersion {
+				if replies[i].Update.Progress.GetVersion() > replies[i].Update.GetBaseVersion() {
 					want(t, fmt.Sprint("the retry of request ", i), h.play(id, request), replies[i])
 				}
 			}
 			wantError(t, h.tryPlay(id, &gamelog.Request{ID: "40", Moves: toggles(1).Moves}), gamelog.ErrRequestIDReused)
-			want(t, "the version", h.get(id).Progress.Version, end)
+			want(t, "the version", h.get(id).Progress.GetVersion(), end)
 		}
 	}
 }
@@ -51,8 +52,8 @@ func TestAWriteOfUnknownFateIsSettledByTheStore(t *testing.T) {
 	s.afterAppend = func(results []error) { results[0] = store.ErrUnavailable }
 	wantError(t, h.tryPlay(id, request), store.ErrUnavailable)
 	s.afterAppend = nil
-	want(t, "the retry's outcome", h.play(id, request).Outcomes[0], engine.Applied)
-	want(t, "the version", h.get(id).Progress.Version, 1)
+	want(t, "the retry's outcome", h.play(id, request).Outcomes[0], pb.Outcome_OUTCOME_APPLIED)
+	want(t, "the version", h.get(id).Progress.GetVersion(), 1)
 }
 
 func TestAReplicaThatWasOutrunPlaysOnTheLatestVersion(t *testing.T) {
@@ -60,13 +61,13 @@ func TestAReplicaThatWasOutrunPlaysOnTheLatestVersion(t *testing.T) {
 		stale, other := newReplicas(t)
 		for name, check := range map[string]func(ID){
 			"a move that applies": func(id ID) {
-				want(t, "the base version", stale.play(id, one(engine.Flag, 0, 1)).Update.BaseVersion, 3)
+				want(t, "the base version", stale.play(id, one(engine.Flag, 0, 1)).Update.GetBaseVersion(), 3)
 			},
 			"a move that seems to change nothing": func(id ID) {
-				want(t, "the outcome", stale.play(id, one(engine.Unmark, 0, 0)).Outcomes[0], engine.Applied)
+				want(t, "the outcome", stale.play(id, one(engine.Unmark, 0, 0)).Outcomes[0], pb.Outcome_OUTCOME_APPLIED)
 			},
 			"a deal of its own": func(id ID) {
-				want(t, "the outcome", stale.play(id, one(engine.Reveal, 20, 21)).Outcomes[0], engine.AlreadyOpen)
+				want(t, "the outcome", stale.play(id, one(engine.Reveal, 20, 21)).Outcomes[0], pb.Outcome_OUTCOME_ALREADY_OPEN)
 			},
 			"expected_version": func(id ID) {
 				must(t, stale.tryPlay(id, &gamelog.Request{Moves: toggles(2).Moves, ExpectedVersion: new(int32(3))}))
@@ -95,6 +96,6 @@ func TestReplicasThatRaceLoseNoMove(t *testing.T) {
 		})
 	}
 	players.Wait()
-	want(t, "the version", first.get(id).Progress.Version, 4*each)
+	want(t, "the version", first.get(id).Progress.GetVersion(), 4*each)
 	want(t, "the game", second.get(id), first.get(id))
 }

@@ -14,8 +14,10 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/store/pebblestore"
@@ -44,7 +46,7 @@ func wantError(t *testing.T, got, want error) {
 
 func want[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
@@ -111,19 +113,22 @@ func (s sharedStore) Ends(ctx context.Context, keys []store.Key) ([]store.End, e
 
 func (sharedStore) Listen(context.Context, func(store.Key)) {}
 
-// textEncoder makes messages that a failed test can show.
-type textEncoder struct{}
-
+// A text is a message that a failed test can show.
 type text string
 
 func (t text) Size() int { return len(t) }
 
-func (textEncoder) EncodeSnapshot(view *gamelog.View) Message {
-	return text(fmt.Sprint(view.Progress.Version, view.Progress.State, view.Updated.UnixMicro(), view.Board))
+func encodeText(message *pb.WatchResponse) Message {
+	if game := message.GetSnapshot(); game != nil {
+		return snapshotText(game)
+	}
+	update, patch := message.GetUpdate(), message.GetUpdate().Patch
+	return text(fmt.Sprint(update.Progress.GetVersion(), update.Progress.State, update.Time.AsTime().UnixMicro(),
+		update.Move.GetAction(), update.Player, patch.GetRow(), patch.GetCol(), patch.GetBoard()))
 }
 
-func (textEncoder) EncodeEvent(e *gamelog.Event) Message {
-	return text(fmt.Sprint(e.Progress.Version, e.Progress.State, e.Time.UnixMicro(), e.Move, e.Player, e.Corner, e.Patch))
+func snapshotText(game *pb.Game) text {
+	return text(fmt.Sprint(game.Progress.GetVersion(), game.Progress.State, game.UpdateTime.AsTime().UnixMicro(), game.Board))
 }
 
 // A testScheduler runs all work at once. Costly work goes through the function that its
@@ -162,7 +167,7 @@ type host struct {
 func newHost(t *testing.T, s store.Store, cacheSize int) host {
 	m := NewManager(Config{
 		Store: s, Retention: testRetention, CacheSize: cacheSize,
-		Encoder: textEncoder{}, Scheduler: testScheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
+		Encode: encodeText, Scheduler: testScheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
 	})
 	t.Cleanup(m.Close)
 	return host{Manager: m, t: t}
@@ -184,17 +189,19 @@ func (h host) create(request NewGame) ID {
 	h.t.Helper()
 	created, err := h.Create(h.t.Context(), request)
 	must(h.t, err)
-	return created.Owner
+	owner, err := ParseID(created.OwnerId)
+	must(h.t, err)
+	return owner
 }
 
-func (h host) get(id ID) gamelog.View {
+func (h host) get(id ID) *pb.Game {
 	h.t.Helper()
 	view, err := h.Get(h.t.Context(), id)
 	must(h.t, err)
 	return view
 }
 
-func (h host) play(id ID, request *gamelog.Request) gamelog.Reply {
+func (h host) play(id ID, request *gamelog.Request) *pb.PlayResponse {
 	h.t.Helper()
 	reply, err := h.Play(h.t.Context(), id, request)
 	must(h.t, err)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package review_test
+package review
 
 import (
 	"slices"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 // A wonGame has the board before each of its moves, which are all reveals.
@@ -18,6 +19,7 @@ type wonGame struct {
 	layout    []string
 	moves     []engine.Move
 	positions [][]string
+	log       *gamelog.Log
 }
 
 // winExpert plays the solver's advice, one cell at a time. Like a person, it takes
@@ -37,6 +39,7 @@ func winExpert(b *testing.B, seed int) *wonGame {
 		must(b, err)
 		switch game.State() {
 		case engine.Won:
+			won.log = logOf(b, won.layout, won.moves, onePlayer)
 			return won
 		case engine.Lost:
 			return nil
@@ -76,7 +79,7 @@ func BenchmarkReviewExpert(b *testing.B) {
 		for range rounds {
 			reviewing += cpuTime(b, func() {
 				for _, game := range won {
-					reviewMoves(b, game.layout, game.moves, onePlayer)
+					reviewOf(b, game.log)
 				}
 			})
 			solving += cpuTime(b, func() {
@@ -105,8 +108,9 @@ func BenchmarkReviewLongGame(b *testing.B) {
 	for _, rows := range []int{100, 1000} {
 		b.Run(strconv.Itoa(rows)+"x1000", func(b *testing.B) {
 			layout, moves := striped(rows, 1000)
+			log := logOf(b, layout, moves, onePlayer)
 			for b.Loop() {
-				seconds := cpuTime(b, func() { reviewMoves(b, layout, moves, onePlayer) })
+				seconds := cpuTime(b, func() { reviewOf(b, log) })
 				b.ReportMetric(seconds*1e9/float64(len(moves)), "ns/move")
 			}
 		})

@@ -1,7 +1,5 @@
 // Package review looks back over a finished game by playing it again: its
 // statistics, what each player did, and the moves that took a chance.
-//
-// Only [Report.Board] depends on mines that the players were not shown.
 package review
 
 import (
@@ -10,54 +8,21 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 // The limits of the contract, which keep a reply under 4 MiB.
 const (
-	MaxPlayers = 10_000
-	MaxGuesses = 10_000
+	maxPlayers = 10_000
+	maxGuesses = 10_000
 )
 
-// Report is the review of a game.
-type Report struct {
-	// Board is nil if the game was never dealt, or if its rules keep its mines hidden.
-	Board *Board
-	// Players is in the order of their first moves.
-	Players []Player
-	Guesses []Guess
-	// GuessesIncomplete tells that some guesses may be missing.
-	GuessesIncomplete bool
-}
-
-// Board is the statistics of the board at the game's end.
-type Board struct {
-	engine.Stats
-	// BBBVAtStart is the part of BBBVSolved that was open at version 0.
-	BBBVAtStart int
-	// ZiNi is nil if the board is too large for the solver.
-	ZiNi *int
-}
-
-// Player is what one player did.
-type Player struct {
-	Name                       string
-	Reveals, Chords, Marks     int
-	CellsOpened, MinesExploded int
-}
-
-// Guess is a reveal or a chord that the visible board did not prove safe.
-type Guess struct {
-	solver.Risk
-	// Version is the one that the move made.
-	Version  int
-	Move     engine.Move
-	Player   string
-	Exploded bool
-}
-
-// A Reviewer is given a game's moves one by one, so that its caller can spread the
-// work over slots.
+// A Reviewer goes through a game's moves one by one, so that its caller can spread the
+// work over slots. A method that fails with the error of ctx has changed nothing, and may
+// be called again.
 type Reviewer struct {
+	log     *gamelog.Log
 	game    *engine.Game
 	version int
 	// protected tells that the next reveal is the first, and was promised no mine.
@@ -66,14 +31,35 @@ type Reviewer struct {
 	tracker *solver.Tracker
 
 	bbbvAtStart int
-	playerIndex map[string]int // into report.Players
-	report      Report
+	players     map[string]*pb.PlayerStats
+	report      *pb.ReviewGameResponse
 }
 
-// New starts the review of a game at version 0, which it takes over. protected tells
-// that the first reveal is still to come, and is promised no mine.
-func New(game *engine.Game, protected bool) (*Reviewer, error) {
-	r := &Reviewer{game: game, protected: protected, playerIndex: map[string]int{}}
+// Bytes estimates the memory of a game's review, with the log that it keeps in use.
+func Bytes(log *gamelog.Log) int {
+	const (
+		trackerBytesPerCell = 64
+		trackerBytes        = 256 << 10
+		bytesPerItem        = 512 // a player or a guess, as a message and encoded
+	)
+	spec, moves := log.Header().Spec, log.Moves()
+	bytes := log.Bytes() + bytesPerItem*(min(moves, maxPlayers)+min(moves, maxGuesses))
+	if cells := spec.Rows * spec.Cols; cells <= solver.MaxCells {
+		bytes += trackerBytes + trackerBytesPerCell*cells
+	}
+	return bytes
+}
+
+// New starts the review of a game that has ended.
+func New(log *gamelog.Log) (r *Reviewer, err error) {
+	game := log.At(0).Game()
+	r = &Reviewer{
+		log:       log,
+		game:      game,
+		protected: log.Header().ProtectsFirstReveal(),
+		players:   map[string]*pb.PlayerStats{},
+		report:    &pb.ReviewGameResponse{},
+	}
 	cells := game.Rows() * game.Cols()
 	if game.SafeCellsLeft()+game.Mines() < cells {
 		r.bbbvAtStart = game.Stats().BBBVSolved
@@ -82,14 +68,13 @@ func New(game *engine.Game, protected bool) (*Reviewer, error) {
 		r.report.GuessesIncomplete = true
 		return r, nil
 	}
-	var err error
 	r.tracker, err = solver.NewTracker(game.Board(), game.Mines())
 	return r, err
 }
 
-// Play adds the move that made the next version. If it fails with the error of ctx, it
-// has changed nothing, and may be called again.
-func (r *Reviewer) Play(ctx context.Context, move engine.Move, player string) error {
+// PlayNext adds the next of the log's moves.
+func (r *Reviewer) PlayNext(ctx context.Context) error {
+	move, player := r.log.Move(r.version)
 	risk, err := r.judge(ctx, move)
 	if err != nil {
 		return err
@@ -103,7 +88,16 @@ func (r *Reviewer) Play(ctx context.Context, move engine.Move, player string) er
 	exploded := r.game.MinesExploded() - explodedBefore
 	r.credit(player, move.Action, safeBefore-r.game.SafeCellsLeft(), exploded)
 	if risk.MineProbability > 0 {
-		r.addGuess(Guess{Risk: risk, Version: r.version, Move: move, Player: player, Exploded: exploded > 0})
+		r.addGuess(&pb.Guess{
+			Version:           number(r.version),
+			Move:              gamelog.MoveProto(move),
+			Player:            player,
+			MineProbability:   new(risk.MineProbability),
+			LowestProbability: new(risk.LowestProbability),
+			Exploded:          exploded > 0,
+			SafeCell:          gamelog.CellProto(risk.SafeCell),
+			MinesMoved:        r.log.MinesMoved(r.version - 1),
+		})
 	}
 	if !opensCells(move) {
 		return nil
@@ -114,6 +108,8 @@ func (r *Reviewer) Play(ctx context.Context, move engine.Move, player string) er
 	}
 	return r.tracker.Update(engine.Cell{Row: change.Area.Row, Col: change.Area.Col}, r.game.Region(change.Area))
 }
+
+func number(n int) *int32 { return new(int32(n)) }
 
 func opensCells(move engine.Move) bool {
 	return move.Action == engine.Reveal || move.Action == engine.Chord
@@ -132,8 +128,8 @@ func (r *Reviewer) judge(ctx context.Context, move engine.Move) (solver.Risk, er
 	return risk, err
 }
 
-func (r *Reviewer) addGuess(guess Guess) {
-	if len(r.report.Guesses) == MaxGuesses {
+func (r *Reviewer) addGuess(guess *pb.Guess) {
+	if len(r.report.Guesses) == maxGuesses {
 		r.report.GuessesIncomplete = true
 		r.tracker = nil
 		return
@@ -143,41 +139,45 @@ func (r *Reviewer) addGuess(guess Guess) {
 
 // credit adds a move to its player's counts.
 func (r *Reviewer) credit(name string, action engine.Action, opened, exploded int) {
-	i, known := r.playerIndex[name]
-	if !known {
-		i = len(r.report.Players)
-		if i == MaxPlayers {
+	player := r.players[name]
+	if player == nil {
+		if len(r.players) == maxPlayers {
 			return
 		}
-		r.playerIndex[name] = i
-		r.report.Players = append(r.report.Players, Player{Name: name})
+		player = &pb.PlayerStats{Player: name, Reveals: number(0), Chords: number(0), Marks: number(0), CellsOpened: number(0), MinesExploded: number(0)}
+		r.players[name] = player
+		r.report.Players = append(r.report.Players, player)
 	}
-	player := &r.report.Players[i]
 	switch action {
 	case engine.Reveal:
-		player.Reveals++
+		*player.Reveals++
 	case engine.Chord:
-		player.Chords++
+		*player.Chords++
 	case engine.Flag, engine.Question, engine.Unmark:
-		player.Marks++
+		*player.Marks++
 	}
-	player.CellsOpened += opened
-	player.MinesExploded += exploded
+	*player.CellsOpened += int32(opened)
+	*player.MinesExploded += int32(exploded)
 }
 
-// Report returns the review, once every move has been played. A time-out is no move,
-// and changes nothing that a review holds. It fails only with the error of ctx.
-func (r *Reviewer) Report(ctx context.Context) (Report, error) {
-	report := r.report
-	withheld := r.game.Rules().KeepMinesHidden && r.game.State() != engine.Won
-	if !r.game.Dealt() || withheld {
-		return report, nil
+// Report returns the review, once every move has been played. A time-out is no move, and
+// changes nothing that a review holds.
+func (r *Reviewer) Report(ctx context.Context) (*pb.ReviewGameResponse, error) {
+	if !r.log.Status().ShowsMines {
+		return r.report, nil
 	}
-	report.Board = &Board{Stats: r.game.Stats(), BBBVAtStart: r.bbbvAtStart}
+	stats := r.game.Stats()
+	r.report.Board = &pb.BoardStats{
+		Bbbv:        number(stats.BBBV),
+		BbbvSolved:  number(stats.BBBVSolved),
+		BbbvAtStart: number(r.bbbvAtStart),
+		Openings:    number(stats.Openings),
+		Islands:     number(stats.Islands),
+	}
 	if r.game.Rows()*r.game.Cols() > solver.MaxCells {
-		return report, nil
+		return r.report, nil
 	}
 	zini, err := solver.ZiNi(ctx, r.game.Layout())
-	report.Board.ZiNi = &zini
-	return report, err
+	r.report.Board.Zini = number(zini)
+	return r.report, err
 }

@@ -1,13 +1,17 @@
-package review_test
+package review
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/minesweeper/minesweeper/engine"
-	"github.com/minesweeper/minesweeper/server/internal/review"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 func must(tb testing.TB, err error) {
@@ -17,19 +21,33 @@ func must(tb testing.TB, err error) {
 	}
 }
 
-// reviewMoves reviews moves on a layout, and has player name who made each.
-func reviewMoves(tb testing.TB, layout []string, moves []engine.Move, player func(int) string) review.Report {
+// logOf returns the log of moves on a layout, each in a record of its own. player names who made each.
+func logOf(tb testing.TB, layout []string, moves []engine.Move, player func(int) string) *gamelog.Log {
 	tb.Helper()
 	game, err := engine.FromLayout(layout)
 	must(tb, err)
-	r, err := review.New(game, false)
+	spec := engine.Spec{Rows: game.Rows(), Cols: game.Cols(), Mines: game.Mines(), FirstReveal: engine.FirstRevealUnprotected}
+	log, position, err := gamelog.New("", gamelog.Header{Spec: spec, Board: game.Bitmaps()})
 	must(tb, err)
-	for k, move := range moves {
-		if err := r.Play(tb.Context(), move, player(k)); err != nil {
+	for k := range moves {
+		draft, err := position.Replay(gamelog.Record{Player: player(k), Moves: moves[k : k+1]}, &gamelog.EventBuffer{})
+		must(tb, err)
+		log = log.Append(draft)
+	}
+	return &log
+}
+
+func reviewOf(tb testing.TB, log *gamelog.Log) *pb.ReviewGameResponse {
+	tb.Helper()
+	r, err := New(log)
+	must(tb, err)
+	ctx := tb.Context()
+	for range log.Moves() {
+		if err := r.PlayNext(ctx); err != nil {
 			tb.Fatal(err)
 		}
 	}
-	report, err := r.Report(tb.Context())
+	report, err := r.Report(ctx)
 	must(tb, err)
 	return report
 }
@@ -41,15 +59,15 @@ func reveal(row, col int) engine.Move {
 }
 
 func TestPlayersPastTheLimitAreLeftOut(t *testing.T) {
-	const players = review.MaxPlayers + 2
+	const players = maxPlayers + 2
 	var moves []engine.Move
 	for range players {
 		moves = append(moves, engine.Move{Action: engine.Flag}, engine.Move{Action: engine.Unmark})
 	}
-	report := reviewMoves(t, []string{"EM"}, moves, func(k int) string { return strconv.Itoa(k % players) })
-	want := review.Player{Name: strconv.Itoa(review.MaxPlayers - 1), Marks: 2}
-	if got := report.Players[len(report.Players)-1]; len(report.Players) != review.MaxPlayers || got != want {
-		t.Errorf("got %d players, the last of them %+v; want %d and %+v", len(report.Players), got, review.MaxPlayers, want)
+	report := reviewOf(t, logOf(t, []string{"EM"}, moves, func(k int) string { return strconv.Itoa(k % players) }))
+	want := strconv.Itoa(maxPlayers - 1)
+	if got := report.Players[len(report.Players)-1]; len(report.Players) != maxPlayers || got.Player != want || got.GetMarks() != 2 {
+		t.Errorf("got %d players, the last of them %+v; want %d, and %s with two marks", len(report.Players), got, maxPlayers, want)
 	}
 }
 
@@ -67,9 +85,9 @@ func striped(rows, cols int) (layout []string, moves []engine.Move) {
 
 func TestBoardTooLargeForTheSolverHasAllButGuesses(t *testing.T) {
 	layout, moves := striped(258, 256)
-	report := reviewMoves(t, layout, moves, onePlayer)
-	players := []review.Player{{Reveals: len(moves), CellsOpened: len(moves)}}
-	if !report.GuessesIncomplete || report.Guesses != nil || report.Board.ZiNi != nil || report.Board.BBBVSolved != len(moves) || !slices.Equal(report.Players, players) {
+	report := reviewOf(t, logOf(t, layout, moves, onePlayer))
+	counts := []int32{report.Board.GetBbbvSolved(), report.Players[0].GetReveals(), report.Players[0].GetCellsOpened()}
+	if !report.GuessesIncomplete || report.Guesses != nil || report.Board.Zini != nil || !slices.Equal(counts, slices.Repeat([]int32{int32(len(moves))}, 3)) {
 		t.Errorf("got %+v with %+v", report, report.Board)
 	}
 }
@@ -88,8 +106,22 @@ func TestReviewGoesOnPastAPositionThatIsTooHard(t *testing.T) {
 		layout[row] = string(line)
 	}
 	moves := []engine.Move{reveal(side-1, strings.LastIndexByte(layout[side-1], 'E')), {Action: engine.Resign}}
-	report := reviewMoves(t, layout, moves, onePlayer)
-	if !report.GuessesIncomplete || report.Guesses != nil || report.Players[0].Reveals != 1 {
+	report := reviewOf(t, logOf(t, layout, moves, onePlayer))
+	if !report.GuessesIncomplete || report.Guesses != nil || report.Players[0].GetReveals() != 1 {
 		t.Errorf("got %+v", report)
+	}
+}
+
+func TestTheLargestReviewFitsAMessage(t *testing.T) {
+	most, name := number(math.MaxInt32), strings.Repeat("n", 64)
+	far := engine.Cell{Row: engine.MaxSide, Col: engine.MaxSide}
+	player := &pb.PlayerStats{Player: name, Reveals: most, Chords: most, Marks: most, CellsOpened: most, MinesExploded: most}
+	guess := &pb.Guess{
+		Version: most, Move: gamelog.MoveProto(engine.Move{Action: engine.Chord, Cell: far}), Player: name,
+		MineProbability: new(1.0), LowestProbability: new(1.0), Exploded: true, SafeCell: gamelog.CellProto(&far), MinesMoved: true,
+	}
+	review := &pb.ReviewGameResponse{Players: slices.Repeat([]*pb.PlayerStats{player}, maxPlayers), Guesses: slices.Repeat([]*pb.Guess{guess}, maxGuesses)}
+	if size := proto.Size(review); size > 4<<20-1000 {
+		t.Errorf("the reply takes %d bytes without its board", size)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
@@ -122,7 +123,7 @@ func DecodeHeader(data []byte) (gamelog.Header, error) {
 	h.Rules.Lives = int(d.option(optionLives, math.MaxInt32))
 	h.Rules.TimeLimit = time.Duration(d.option(optionTimeLimit, math.MaxInt64))
 	h.Rules.StartClockAtFirstMove = d.option(optionStartClockAtFirstMove, 1) == 1
-	h.Difficulty = uint8(d.option(optionDifficulty, math.MaxUint8))
+	h.Difficulty = pb.Difficulty(d.option(optionDifficulty, math.MaxUint8))
 	h.Fingerprint = d.option(optionFingerprint, math.MaxUint64)
 	h.Nonce = d.option(optionNonce, math.MaxUint64)
 	h.Board.Flags = d.bytesOption(optionFlags)

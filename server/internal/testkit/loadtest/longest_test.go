@@ -61,7 +61,7 @@ func storeMarks(b *testing.B, s store.Store, length, batch int) (id string) {
 	servertest.Must(b, err)
 	manager.Close()
 
-	entries, record := created.entries, gamelog.Record{Time: made.Game.Created}
+	entries, record := created.entries, gamelog.Record{Time: made.Game.CreateTime.AsTime()}
 	key := entries[0].Key
 	for version := range length {
 		cell := engine.Cell{Row: version / side % side, Col: version % side}
@@ -78,5 +78,5 @@ func storeMarks(b *testing.B, s store.Store, length, batch int) (id string) {
 			entries = nil
 		}
 	}
-	return made.Owner.Text()
+	return made.OwnerId
 }

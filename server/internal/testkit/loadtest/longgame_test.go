@@ -20,7 +20,7 @@ import (
 var quiet = slog.New(slog.DiscardHandler)
 
 func newManager(s store.Store) *games.Manager {
-	return games.NewManager(games.Config{Store: s, CacheSize: 1 << 30, Encoder: api.Encoder{}, Scheduler: api.Scheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet})
+	return games.NewManager(games.Config{Store: s, CacheSize: 1 << 30, Encode: api.Share, Scheduler: api.Scheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet})
 }
 
 // A longGame is a 1000 x 1000 game with 200,000 mines, in which each move was a request of
@@ -44,7 +44,9 @@ func storeLongGame(b *testing.B, s store.Store, length int) longGame {
 	manager := newManager(log)
 	created, err := manager.Create(b.Context(), games.NewGame{Header: gamelog.Header{Spec: spec, Board: board.Bitmaps()}})
 	servertest.Must(b, err)
-	game := longGame{id: created.Owner.Text()}
+	game := longGame{id: created.OwnerId}
+	owner, err := games.ParseID(game.id)
+	servertest.Must(b, err)
 	for _, place := range rand.New(rand.NewPCG(1, 1)).Perm(spec.Rows * spec.Cols) {
 		move := engine.Move{Action: engine.Reveal, Cell: engine.Cell{Row: place / spec.Cols, Col: place % spec.Cols}}
 		if layout[move.Row][move.Col] == 'M' {
@@ -56,9 +58,9 @@ func storeLongGame(b *testing.B, s store.Store, length int) longGame {
 			}
 			continue
 		}
-		reply, err := manager.Play(b.Context(), created.Owner, &gamelog.Request{Moves: []engine.Move{move}, ID: fmt.Sprint(len(game.moves))})
+		reply, err := manager.Play(b.Context(), owner, &gamelog.Request{Moves: []engine.Move{move}, ID: fmt.Sprint(len(game.moves))})
 		servertest.Must(b, err)
-		if reply.Outcomes[0] == engine.Applied {
+		if reply.Outcomes[0] == pb.Outcome_OUTCOME_APPLIED {
 			game.moves = append(game.moves, move)
 		}
 	}
