@@ -10,13 +10,14 @@ import (
 )
 
 // BenchmarkBoard reports the processor time of the page's main thread, in a window of
-// 1280 x 800. At 60 frames a second, a frame has 16.7 ms.
+// 1280 x 800. At 60 frames a second, a frame has 16.7 ms. A click takes several frames:
+// the press, the release, and the server's answer.
 func BenchmarkBoard(b *testing.B) {
-	const moves, frames = 20, 60
+	const clicks, frames = 20, 64
 	for _, size := range [][2]int{{16, 30}, {200, 200}} {
 		rows, cols := size[0], size[1]
 		b.Run(fmt.Sprintf("%dx%d", rows, cols), func(b *testing.B) {
-			// The top rows are small cells between mines, and the rest is one opening.
+			// The top rows have numbers between mines, and the rest is one opening.
 			s := startSite(b)
 			top := strings.Repeat(strings.Repeat("EM", cols/2)+"/", 4)
 			game := s.deal(top+strings.Repeat(strings.Repeat("E", cols)+"/", rows-5)+strings.Repeat("E", cols), nil)
@@ -24,6 +25,8 @@ func BenchmarkBoard(b *testing.B) {
 			p.do(chromedp.Navigate(s.link("none")))
 			p.wantText("#notice", "no such game")
 			call(p, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
+
+			// Each step lasts until its last frame has been drawn.
 			measure := func(unit string, count int, step func(i int)) {
 				before := p.busyMilliseconds()
 				for i := range count {
@@ -32,23 +35,28 @@ func BenchmarkBoard(b *testing.B) {
 				}
 				b.ReportMetric((p.busyMilliseconds()-before)/float64(count), unit)
 			}
-			await := func(row, col int) {
-				p.want("true", "/[1-8B]/.test(board.children[%d].children[%d].dataset.symbol)", row, col)
+			awaitOpen := func(row, col int) {
+				p.want("true", "/[1-8B]/.test(document.querySelector(%q).dataset.symbol)", cell(row, col))
 			}
 
 			measure("ms/load", 1, func(int) { p.visit(s.link(game.GameId)) })
-			p.centre(cell(0, 0))
-			measure("ms/click", moves, func(i int) {
+			eval[chromedp.Void](p, "document.getElementById('viewport').scrollTo(0, 0)")
+			x, y := p.centre(cell(0, 0))
+			width := eval[float64](p, "document.querySelector('.cell').offsetWidth")
+			measure("ms/click", clicks, func(i int) {
 				row, col := i/10, i%10*2
-				point := eval[[2]float64](p, "(box => [box.x + 9, box.y + 9])(board.children[%d].children[%d].getBoundingClientRect())", row, col)
-				p.do(chromedp.MouseClickXY(point[0], point[1]))
-				await(row, col)
+				p.do(chromedp.MouseClickXY(x+float64(col)*width, y+float64(row)*width))
+				awaitOpen(row, col)
 			})
 			measure("ms/flood", 1, func(int) {
 				s.Move(game.GameId, "reveal 10,10")
-				await(rows-1, cols-1)
+				awaitOpen(10, 10)
 			})
-			measure("ms/scrolled-frame", frames, func(int) { eval[chromedp.Void](p, "document.getElementById('viewport').scrollBy(24, 24)") })
+			if rows > 16 { // a cell a frame, down and to the right
+				measure("ms/scrolled-frame", frames, func(int) {
+					eval[chromedp.Void](p, "document.getElementById('viewport').scrollBy(%f, %[1]f)", width)
+				})
+			}
 			b.ReportMetric(0, "ns/op")
 		})
 	}

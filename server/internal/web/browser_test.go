@@ -238,7 +238,7 @@ func (p tab) gameID() string { return eval[string](p, "location.hash.slice(1)") 
 // Acting on the page.
 
 func cell(row, col int) string {
-	return fmt.Sprintf("[role=row]:nth-child(%d) > :nth-child(%d)", row+1, col+1)
+	return fmt.Sprintf("[aria-rowindex='%d'] > [aria-colindex='%d']", row+1, col+1)
 }
 
 // centre scrolls to an element, waits until a click on its middle would reach it, and returns that point.

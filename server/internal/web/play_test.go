@@ -233,17 +233,28 @@ func TestLinksThatShowNoGame(t *testing.T) {
 	p.wantText("#notice", "There is no such game")
 }
 
-func TestAMoveTouchesOnlyItsCells(t *testing.T) {
+func TestALargeBoard(t *testing.T) {
 	t.Parallel()
 	s := startSite(t)
 	row := strings.Repeat("EM", 100)
 	game := s.deal(row+strings.Repeat("/"+row, 199), nil)
 	p := open(t, s.link(game.GameId))
+	p.want("true", "document.querySelectorAll('.cell').length < 3000")
+
+	// A move touches only its cells.
 	eval[chromedp.Void](p, `
 		window.touched = new Set();
 		new MutationObserver(changes => changes.forEach(change => touched.add(change.target)))
 			.observe(board, {subtree: true, childList: true, attributes: true})`)
+	s.Move(game.GameId, "reveal 0,0; reveal 96,90; flag 104,111")
+	p.want("96,90: 6 mines around,104,111: flagged", "[...touched].map(element => element.ariaLabel)")
 
-	s.Move(game.GameId, "reveal 0,0; flag 199,199")
-	p.want("0,0: 2 mines around,199,199: flagged", "[...touched].map(element => element.ariaLabel)")
+	// Scrolling and keys reach the cells that were out of sight, and the focus outlasts a scroll.
+	p.press(kb.ArrowUp, kb.End, strings.Repeat(kb.PageDown, 11), "f")
+	p.want("199,199: flagged", "document.activeElement.ariaLabel")
+	eval[chromedp.Void](p, "document.getElementById('viewport').scrollTo(0, 0)")
+	p.want("0,0: 2 mines around", "document.querySelector(%q)?.ariaLabel", cell(0, 0))
+	p.want("199,199: flagged", "document.activeElement.ariaLabel")
+	p.click(cell(19, 44))
+	p.want("19,44: 6 mines around", "document.activeElement.ariaLabel")
 }

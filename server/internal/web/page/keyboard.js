@@ -27,12 +27,12 @@ export function attachKeyboard({ board, game, signal }) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!isOurs(event)) return;
-    const cell = board.cellOf(event.target);
+    const cell = board.grid.cellOf(event.target);
     const step = STEPS[event.key];
     const reading = event.target instanceof Element && event.target.matches(".words"); // a long text scrolls
     if (step && !reading) {
       // From elsewhere on the page, the first press only goes to the board.
-      board.focus(cell ? { row: cell.row + step[0], col: cell.col + step[1] } : board.cursor);
+      board.grid.focus(cell ? { row: cell.row + step[0], col: cell.col + step[1] } : board.grid.cursor);
     } else if (cell && (event.key === " " || event.key === "Enter")) {
       if (!event.repeat) game.open(cell);
     } else if (cell && event.key.toLowerCase() === "f") {

@@ -119,9 +119,9 @@ async function showGame(id, snapshot) {
     setText(find("waiting"), live.waiting > 0 ? `${count(live.waiting, "move")} will be sent when it is back.` : "");
   };
   document.body.dataset.view = live.spectator ? "watch" : "play";
-  board.grid.ariaReadOnly = String(live.spectator);
+  board.grid.element.ariaReadOnly = String(live.spectator);
   draw();
-  if (!snapshot.forked) board.centre();
+  if (!snapshot.forked) board.grid.centre();
   live.addEventListener("change", draw, { signal });
 
   const fork = (/** @type {number} */ version) => queueFork(() => ({ gameId: id, version }));

@@ -44,7 +44,7 @@ export function attachOdds({ board, client, game, signal }) {
 
     request = new AbortController();
     const current = request.signal;
-    board.grid.classList.add("stale-odds");
+    board.grid.element.classList.add("stale-odds");
     try {
       const analysis = await client.call("Analyze", position(shown), current);
       const rest = analysis.interiorMineProbability;
@@ -54,7 +54,7 @@ export function attachOdds({ board, client, game, signal }) {
       if (current.aborted) return;
       draw({}, `No odds: ${cause(error)}.`);
     }
-    board.grid.classList.remove("stale-odds");
+    board.grid.element.classList.remove("stale-odds");
   }
 
   function onToggle() {

@@ -45,13 +45,13 @@ export function attachPointer({ board, game, signal }) {
       if (isNumber(board.symbolOf(cell))) cells = around(cell);
       else if (release === "click" && !isPressed(flagMode)) cells = [cell];
     }
-    const pressed = cells.filter((cell) => board.has(cell) && isUnflagged(board.symbolOf(cell)));
+    const pressed = cells.filter((cell) => grid.has(cell) && isUnflagged(board.symbolOf(cell)));
     board.overlay("pressed", overlays(pressed, ""));
   }
 
   /** @param {MouseEvent} event */
   function press(event) {
-    const cell = board.cellOf(event.target);
+    const cell = grid.cellOf(event.target);
     if (!cell || longPressed) return;
     if (event.button === 1 || event.buttons === (LEFT | RIGHT)) {
       event.preventDefault(); // the middle button would scroll
@@ -66,7 +66,7 @@ export function attachPointer({ board, game, signal }) {
 
   /** @param {MouseEvent} event */
   function letGo(event) {
-    const cell = board.cellOf(event.target);
+    const cell = grid.cellOf(event.target);
     if (cell && release === "chord") game.chord(cell);
     if (cell && release === "click") act(cell, isPressed(flagMode));
     release = undefined;
@@ -77,7 +77,7 @@ export function attachPointer({ board, game, signal }) {
   function touch(event) {
     forgetFinger();
     longPressed = false;
-    const cell = board.cellOf(event.target);
+    const cell = grid.cellOf(event.target);
     if (cell && event.pointerType !== "mouse" && event.isPrimary) {
       finger = { cell, since: event.timeStamp, timer: setTimeout(longPress, LONG_PRESS_MS) };
     }
@@ -103,14 +103,14 @@ export function attachPointer({ board, game, signal }) {
     finger = undefined;
   }
 
-  grid.addEventListener("mousedown", press, { signal });
-  grid.addEventListener("mouseover", (event) => preview(board.cellOf(event.target)), { signal });
-  grid.addEventListener("mouseleave", () => preview(undefined), { signal });
+  grid.element.addEventListener("mousedown", press, { signal });
+  grid.element.addEventListener("mouseover", (event) => preview(grid.cellOf(event.target)), { signal });
+  grid.element.addEventListener("mouseleave", () => preview(undefined), { signal });
   window.addEventListener("mouseup", letGo, { signal });
-  grid.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
-  grid.addEventListener("pointerdown", touch, { signal });
-  grid.addEventListener("pointerup", lift, { signal });
-  grid.addEventListener("pointercancel", forgetFinger, { signal });
+  grid.element.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+  grid.element.addEventListener("pointerdown", touch, { signal });
+  grid.element.addEventListener("pointerup", lift, { signal });
+  grid.element.addEventListener("pointercancel", forgetFinger, { signal });
   signal.addEventListener("abort", forgetFinger);
 }
 

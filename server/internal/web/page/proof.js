@@ -15,7 +15,7 @@ import { make } from "./dom.js";
 function split(board, text) {
   return text.split(/(\d+,\d+)/).map((text, index) => {
     const [row, col] = text.split(",").map(Number);
-    return index % 2 === 1 && board.has({ row, col }) ? { text, cell: { row, col } } : { text };
+    return index % 2 === 1 && board.grid.has({ row, col }) ? { text, cell: { row, col } } : { text };
   });
 }
 
@@ -45,10 +45,10 @@ export function sentence(board, text) {
   return split(board, text).map(({ text, cell }) => {
     if (!cell) return text;
     const chip = make("span", "place", text);
-    chip.dataset.mark = board.elementOf(cell).dataset.mark ?? "";
+    chip.dataset.mark = board.overlayOf("mark", cell) ?? "";
     chip.addEventListener("mouseenter", () => board.overlay("pointed", overlays([cell], "")));
     chip.addEventListener("mouseleave", () => board.overlay("pointed", []));
-    chip.addEventListener("click", () => board.bringIntoView(cell));
+    chip.addEventListener("click", () => board.grid.bringIntoView(cell));
     return chip;
   });
 }

@@ -37,7 +37,7 @@ export function attachResult(session) {
     const by = (review?.players?.length ?? 0) > 1 ? [", played by ", playerName(fatal.player)] : [];
     board.overlay("mark", overlays(fatal.safeCell && [fatal.safeCell], "proved safe"));
     detail.replaceChildren(`That was ${kind.toLowerCase()}`, ...by, ". ", ...sentence(board, verdict));
-    board.bringIntoView(fatal.move);
+    board.grid.bringIntoView(fatal.move);
   }
 
   async function onChange() {

@@ -43,7 +43,7 @@ export function attachReview({ access, board, client, fork, game, signal }, revi
     setText(find("review-title"), `${index + 1} of ${guesses.length}: ${kind}`);
     text.replaceChildren(...sentence(board, what), ...who, ...sentence(board, ` ${fate}. ${verdict}`));
     reason.replaceChildren();
-    board.bringIntoView(guess.move);
+    board.grid.bringIntoView(guess.move);
 
     if (guess.safeCell && access === "all") {
       const { steps = [] } = await client.call("Explain", { ...position(before), cell: guess.safeCell }, signal);

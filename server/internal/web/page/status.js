@@ -40,7 +40,7 @@ export function attachStatus({ board, client, game, signal }) {
     const [before, after] = [announced.progress, game.latest.progress];
     announced = game.latest;
     const opened = count(before.safeCellsLeft - after.safeCellsLeft, "cell");
-    const here = symbolName(board.symbolOf(board.cursor));
+    const here = symbolName(board.symbolOf(board.grid.cursor));
     const exploded = before.livesLeft === after.livesLeft ? "" : ` A mine exploded. Lives left: ${after.livesLeft}.`;
     setText(find("announcer"), `${here}. ${opened} opened, ${after.safeCellsLeft} to go.${exploded}`);
   }

@@ -59,7 +59,7 @@ export function attachTogether({ board, game, signal }) {
     activity.replaceChildren(playerName(player), ` ${VERBS[move.action]}${resigned ? "" : ` ${place(move)}`}`);
     if (resigned) return;
     const tag = make("div", move.row === 0 ? "tag below" : "tag", playerName(player));
-    tag.classList.toggle("leftwards", move.col > board.cols / 2);
+    tag.classList.toggle("leftwards", move.col > board.grid.cols / 2);
     tag.style.setProperty("--row", String(move.row));
     tag.style.setProperty("--col", String(move.col));
     tag.style.setProperty("--hue", String(hue(player)));
