@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
 
@@ -140,6 +141,25 @@ func TestARequestIsRepeatedAsItWasBeforeTheNextIsSent(t *testing.T) {
 	}
 }
 
+func TestARefusedMoveIsTakenBackAndExplained(t *testing.T) {
+	t.Parallel()
+	var refused atomic.Bool
+	s := startSite(t).behindProxy(t, "Play", func(w http.ResponseWriter, request *http.Request, next http.Handler) {
+		if refused.Swap(true) {
+			next.ServeHTTP(w, request)
+		} else {
+			http.Error(w, "<h1>Forbidden</h1>", http.StatusForbidden)
+		}
+	})
+	p := open(t, s.link(s.deal(layout, nil).GameId))
+	p.rightClick(cell(0, 0))
+	p.wantText("#problem", "That move was refused", "403")
+	p.wantBoard(untouched)
+	p.click(cell(0, 3))
+	p.wantBoard(topOpen)
+	p.want("", "problem.textContent")
+}
+
 // A silencer drops what is written to it, once it is told to.
 type silencer struct {
 	http.ResponseWriter
@@ -202,7 +222,8 @@ func TestASilentStreamAndAHungReconnectionAreTriedAgain(t *testing.T) {
 func TestHiddenTabsLetGoOfTheirStreams(t *testing.T) {
 	t.Parallel()
 	s := startSite(t)
-	game := s.deal(layout, nil)
+	const secret = "a secret of sixteen bytes or more"
+	game := s.New(&pb.NewGameRequest{Layout: strings.Split(layout, "/"), OwnerSecret: secret})
 	window := newTab(t)
 	var tabs []tab
 	for i := range 7 { // one more than HTTP/1.1 has connections
@@ -218,4 +239,11 @@ func TestHiddenTabsLetGoOfTheirStreams(t *testing.T) {
 	tabs[0].want("true", "document.hidden")
 	call(tabs[0], page.BringToFront, struct{}{})
 	tabs[0].wantBoard("FE1B/EE1B/EE21/EEEE")
+
+	// Another game may have come to have the ID while a tab was hidden.
+	_, err := s.DeleteGame(t.Context(), &pb.DeleteGameRequest{OwnerId: game.OwnerId})
+	must(t, err)
+	s.New(&pb.NewGameRequest{Layout: []string{"EM"}, OwnerSecret: secret})
+	call(tabs[1], page.BringToFront, struct{}{})
+	tabs[1].wantBoard("EE")
 }

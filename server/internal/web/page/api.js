@@ -132,9 +132,10 @@ export class Client {
    */
   async gameAt(gameId, version, signal) {
     for await (const { snapshot } of this.watch(gameId, { fromVersion: version, signal })) {
-      if (snapshot) return snapshot;
+      if (snapshot?.progress.version === version) return snapshot;
+      break;
     }
-    throw new Error("the stream had no snapshot");
+    throw new Error(`the game has no version ${version}`);
   }
 
   /**

@@ -25,6 +25,8 @@ export const isNumber = (symbol) => symbol >= "1" && symbol <= "8";
  * It fires "change" whenever `shown` may have changed.
  */
 export class LiveGame extends EventTarget {
+  /** Told when this player makes a move. */
+  onOwnMove = () => {};
   /** @type {(move: Move, player: string) => void} Told of each move that somebody else makes. */
   onOthersMove = () => {};
   /** @type {(error: unknown) => void} Told when the server refuses a move. */
@@ -132,6 +134,7 @@ export class LiveGame extends EventTarget {
   /** @param {Move} move */
   async #play(move) {
     if (!this.playable) return;
+    this.onOwnMove();
     const pending = { move, version: Infinity };
     this.#pending.push(pending);
     this.#refresh();

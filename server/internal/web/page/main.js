@@ -47,21 +47,23 @@ function showAway(away) {
 }
 
 /**
- * Asks what the server allows. It checks the token before the request, so an empty request tells.
+ * Asks what the server allows. Analyze stands for the calls that name no game, and GetGame for those that do.
  * @returns {Promise<Access>}
  */
 async function findAccess() {
-  /** @param {"Analyze" | "GetGame"} method */
-  const allows = (method) =>
-    client.call(method, {}).then(
-      () => true,
-      (error) => {
-        if (!error.reason) throw error;
-        return error.reason !== "BAD_TOKEN";
-      },
-    );
-  if (await allows("Analyze")) return "all";
-  return (await allows("GetGame")) ? "links" : "none";
+  if (await needsNoToken(client.call("Analyze", { board: ["E"], mines: 0 }))) return "all";
+  return (await needsNoToken(client.call("GetGame", {}))) ? "links" : "none";
+}
+
+/** @param {Promise<unknown>} call */
+async function needsNoToken(call) {
+  try {
+    await call;
+    return true;
+  } catch (error) {
+    if (error instanceof CallError && error.reason) return error.reason !== "BAD_TOKEN";
+    throw error;
+  }
 }
 
 /** Leaves the game that is shown, and returns the signal of what comes next. Its queued moves are still sent. */
@@ -110,6 +112,7 @@ async function showGame(id, snapshot) {
   const signal = leave();
   const live = new LiveGame(client, id, snapshot);
   game = live;
+  live.onOwnMove = () => setText(find("problem"), "");
   live.onRefusal = (error) => setText(find("problem"), `That move was refused: ${cause(error)}.`);
 
   const draw = () => {
