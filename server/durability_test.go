@@ -48,7 +48,9 @@ func TestGamesSurviveConstantEviction(t *testing.T) {
 		race := consistency.Race{Client: c, WatchEvery: watchEvery}
 		must(t, race.Through(t))
 	}
-	wantEqual(t, "live games", server.Metric("minesweeper_live_games"), 0)
+	if live := server.Metric("minesweeper_live_games"); live > 1 {
+		t.Errorf("%v games are live, want only the one that was used last", live)
+	}
 }
 
 func TestAKillLosesNothing(t *testing.T) {
