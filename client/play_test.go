@@ -9,7 +9,7 @@ import (
 
 	"github.com/minesweeper/minesweeper/client/internal/recent"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
-	"github.com/minesweeper/minesweeper/client/internal/testserver"
+	"github.com/minesweeper/minesweeper/client/internal/testkit"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -18,7 +18,7 @@ import (
 type terminal struct {
 	t       *testing.T
 	keys    io.Writer
-	display testserver.Output
+	display testkit.Output
 	left    chan screen.Result
 }
 
@@ -53,13 +53,13 @@ func (term *terminal) press(keys string) {
 // await waits for text to be drawn. Only what changes is redrawn, so it must be new on its line.
 func (term *terminal) await(text string) {
 	term.t.Helper()
-	if !testserver.Eventually(func() bool { return strings.Contains(term.display.String(), text) }) {
+	if !testkit.Eventually(func() bool { return strings.Contains(term.display.String(), text) }) {
 		term.t.Fatalf("%q was never drawn:\n%q", text, term.display.String())
 	}
 }
 
 func playTogether(t *testing.T, binary string) {
-	s := &testserver.Server{Binary: binary, Store: "memory"}
+	s := &testkit.Server{Binary: binary, Store: "memory"}
 	t.Cleanup(s.Kill)
 	if err := s.Start(t.TempDir()); err != nil {
 		t.Fatal(err)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/minesweeper/minesweeper/client/internal/testserver"
+	"github.com/minesweeper/minesweeper/client/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 
 // TestAgainstServer builds the real server once for all the tests that need it.
 func TestAgainstServer(t *testing.T) {
-	binary, err := testserver.Build(t.TempDir())
+	binary, err := testkit.Build(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,7 +43,7 @@ func runScripts(t *testing.T, binary string) {
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			s := &testserver.Server{Binary: binary, Store: filepath.Join(env.WorkDir, "store")}
+			s := &testkit.Server{Binary: binary, Store: filepath.Join(env.WorkDir, "store")}
 			env.Values[serverKey{}] = s
 			env.Defer(s.Kill)
 			// Until a server starts, a call must not reach the default address.
@@ -66,7 +66,7 @@ func runScripts(t *testing.T, binary string) {
 }
 
 func cmdServer(ts *testscript.TestScript, _ bool, args []string) {
-	s := ts.Value(serverKey{}).(*testserver.Server)
+	s := ts.Value(serverKey{}).(*testkit.Server)
 	switch args[0] {
 	case "start":
 		ts.Check(s.Start(ts.MkAbs("."), args[1:]...))
@@ -108,7 +108,7 @@ func cmdCapture(ts *testscript.TestScript, _ bool, args []string) {
 
 func cmdAwait(ts *testscript.TestScript, _ bool, args []string) {
 	pattern := regexp.MustCompile(args[1])
-	if !testserver.Eventually(func() bool {
+	if !testkit.Eventually(func() bool {
 		content, err := os.ReadFile(ts.MkAbs(args[0]))
 		return err == nil && pattern.Match(content)
 	}) {

@@ -22,12 +22,12 @@ import (
 	"google.golang.org/protobuf/testing/protocmp"
 	"google.golang.org/protobuf/types/known/durationpb"
 
-	"github.com/minesweeper/minesweeper/client/internal/testserver"
+	"github.com/minesweeper/minesweeper/client/internal/testkit"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 // shared is the real server that the example and most tests call.
-var shared = &testserver.Server{Store: "memory"}
+var shared = &testkit.Server{Store: "memory"}
 
 func TestMain(m *testing.M) {
 	if err := runWithServer(m); err != nil {
@@ -41,7 +41,7 @@ func runWithServer(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(dir) //nolint:errcheck // it is a temporary folder
-	shared.Binary, err = testserver.Build(dir)
+	shared.Binary, err = testkit.Build(dir)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func dial(t *testing.T, addr string, options ...grpc.DialOption) *Client {
 
 func TestAFollowedGameOutlivesACrash(t *testing.T) {
 	dir := t.TempDir()
-	server := &testserver.Server{Binary: shared.Binary, Store: filepath.Join(dir, "store")}
+	server := &testkit.Server{Binary: shared.Binary, Store: filepath.Join(dir, "store")}
 	t.Cleanup(server.Kill)
 	must(t, server.Start(dir))
 	client := dial(t, server.Addr)
@@ -161,7 +161,7 @@ func TestCallsAreSpreadOverTheAddressesOfAName(t *testing.T) {
 	names := manual.NewBuilderWithScheme("test")
 	names.InitialState(addresses)
 	client := dial(t, "test:///replicas", grpc.WithResolvers(names))
-	if !testserver.Eventually(func() bool {
+	if !testkit.Eventually(func() bool {
 		_, err := client.Play(t.Context(), &pb.PlayRequest{})
 		must(t, err)
 		return calls[0].Load() >= 5 && calls[1].Load() >= 5
@@ -211,7 +211,7 @@ func TestAFollowedGameIsRestoredFromABackup(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			server := &testserver.Server{Binary: shared.Binary, Store: filepath.Join(dir, "store")}
+			server := &testkit.Server{Binary: shared.Binary, Store: filepath.Join(dir, "store")}
 			t.Cleanup(server.Kill)
 			must(t, server.Start(dir))
 			client := dial(t, server.Addr)

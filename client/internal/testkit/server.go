@@ -1,5 +1,5 @@
-// Package testserver runs the real server for the client's tests.
-package testserver
+// Package testkit runs the real server for the client's tests.
+package testkit
 
 import (
 	"cmp"
