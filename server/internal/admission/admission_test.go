@@ -315,7 +315,7 @@ func TestUnreadRepliesCostAConnectionOnlyWhenOthersLackTheirMemory(t *testing.T)
 		}
 		want(r, "something smaller fits", r.open().call(backend, "b").keep(mebibyte), true)
 		own := stuck.call(backend, "a").start(Cost{Kept: 4 * mebibyte})
-		pass(2 * StallTimeout)
+		pass(maxWait + time.Second)
 		want(r, "it is closed for its own calls", stuck.closed.Load(), false)
 		want(r, "which are refused", errors.Is(<-own.err, ErrOverloaded), true)
 
@@ -448,10 +448,9 @@ func TestFewConnectionsMayBeInLargeHeaders(t *testing.T) {
 	onRig(t, func(r rig) {
 		uploading, ordinary := r.open(), r.open()
 		uploading.call(player, "game")
-		uploading.SocketRead(mebibyte)
-		ordinary.SocketRead(ordinaryHeaderBytes)
+		uploading.InLargeHeaders()
 		for range 500 {
-			r.open().SocketRead(ordinaryHeaderBytes + 1)
+			r.open().InLargeHeaders()
 		}
 		synctest.Wait()
 		want(r, "open", r.Stats().Conns, 2+maxInLargeHeaders)

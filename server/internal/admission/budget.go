@@ -1,9 +1,6 @@
 package admission
 
-import (
-	"fmt"
-	"time"
-)
+import "fmt"
 
 // A resource is something that calls take and give back.
 //
@@ -37,6 +34,9 @@ var resourceNames = [resources]string{
 	requestBytes:   "memory for requests (--call-memory)",
 	replyBytes:     "memory for replies (--call-memory)",
 	longLivedBytes: "memory for simulations and reviews (--call-memory)",
+	workBytes:      "memory for work (--call-memory)",
+	slots:          "the cores",
+	longSlots:      "the cores",
 }
 
 // amounts holds how much there is of each resource.
@@ -55,9 +55,7 @@ type account struct {
 	used   amounts
 	limit  *amounts // nil for a flow
 	parent *account // nil for the server's
-	// lastFree is when one of its calls last gave memory back.
-	lastFree time.Duration
-	calls    int // only a flow counts them, to know when it is over
+	calls  int      // only a flow counts them, to know when it is over
 }
 
 func newAccounts(config Config, cores int) (server, public *account) {
@@ -167,11 +165,9 @@ func (call *Call) hold(r resource, amount int) {
 		return
 	}
 	call.held[r] = amount
-	for in := call.account; in != nil; in = in.parent {
-		in.used[r] += change
-		if change < 0 && r >= headerBytes {
-			in.lastFree, call.controller.freed = call.controller.now(), true
-		}
+	call.account.add(r, change)
+	if change < 0 && r >= headerBytes {
+		call.controller.freed = true
 	}
 	if r == replyBytes {
 		call.conn.replyBytes += change

@@ -130,7 +130,7 @@ func (call *Call) moveTo(to *list.List) {
 
 // takeHeaderBytes charges bytes that stay for the whole call, unless they are ordinary.
 func (call *Call) takeHeaderBytes(bytes int) error {
-	if bytes <= ordinaryHeaderBytes {
+	if bytes <= OrdinaryHeaderBytes {
 		return nil
 	}
 	return call.take(headerBytes, call.held[headerBytes]+bytes)

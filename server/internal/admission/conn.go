@@ -12,18 +12,14 @@ import (
 type connState int
 
 const (
-	inLargeHeaders connState = iota // idle, but it has sent much since its last call
+	inLargeHeaders connState = iota
 	idle
 	publicCalls
 	tokenCalls // it is never closed for a newcomer
 	closed
 )
 
-// Parsed HTTP/1.1 headers take up to 18 times their size, before there is a call to charge.
-const (
-	ordinaryHeaderBytes = 4 << 10
-	maxInLargeHeaders   = 64
-)
+const maxInLargeHeaders = 64
 
 // Conn is one connection. It has no budget, since a caller can open a thousand, and a
 // proxy puts a thousand callers on one.
@@ -34,7 +30,6 @@ type Conn struct {
 	element    *list.Element // in the list of its state
 
 	calls      [closed]int // by the state that they put it in
-	idleBytes  int         // read since its last call
 	replyBytes int         // what its calls hold, or wait for
 	// lastWrite is when its caller last took any reply, by the controller's clock.
 	lastWrite atomic.Int64
@@ -65,7 +60,7 @@ func (conn *Conn) setState(state connState) {
 		return
 	}
 	c.conns[conn.state].Remove(conn.element)
-	conn.state, conn.idleBytes = state, 0
+	conn.state = state
 	if state == closed {
 		c.openConns--
 	} else {
@@ -83,17 +78,20 @@ func (conn *Conn) countCall(call *Call, change int) {
 	conn.setState(state)
 }
 
-// SocketRead reports bytes that were read from an HTTP socket.
-func (conn *Conn) SocketRead(bytes int) {
+// InLargeHeaders reports that the connection has sent [OrdinaryHeaderBytes] of a request's
+// headers, and that more are to be read. Parsed HTTP/1.1 headers take up to 18 times their
+// size before there is a call to charge, so only a few connections may be in that state.
+func (conn *Conn) InLargeHeaders() (crowded bool) {
 	conn.controller.mu.Lock()
 	defer conn.controller.mu.Unlock()
-	conn.idleBytes += bytes
-	if conn.state == idle && conn.idleBytes > ordinaryHeaderBytes {
+	if conn.state == idle {
 		conn.setState(inLargeHeaders)
 	}
-	if large := &conn.controller.conns[inLargeHeaders]; large.Len() > maxInLargeHeaders {
+	large := &conn.controller.conns[inLargeHeaders]
+	if large.Len() > maxInLargeHeaders {
 		large.Front().Value.(*Conn).close()
 	}
+	return large.Len() == maxInLargeHeaders
 }
 
 // SocketClosed reports the connection's end. The next sweep frees its unwritten replies.

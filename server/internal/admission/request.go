@@ -11,6 +11,8 @@ const (
 	MaxRequestBytes = 4 << 20
 	// WindowBytes is the most that is buffered of a request that nobody reads yet.
 	WindowBytes = 64 << 10
+	// OrdinaryHeaderBytes is how much of its headers a call has for free.
+	OrdinaryHeaderBytes = 4 << 10
 )
 
 // RequestTimeout is how long a request may take to arrive, once it is being read.

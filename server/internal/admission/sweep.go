@@ -12,6 +12,8 @@ const (
 	// hold, how long work waits for memory that may be kept for good, and how long after a
 	// short call some cores are left to the next.
 	patience = time.Second
+	// maxWait is for all other work. Memory that has not come back by then never will.
+	maxWait = 2 * StallTimeout
 )
 
 // sweep applies every time limit, so that no call needs a timer of its own.
@@ -19,27 +21,18 @@ func (c *Controller) sweep() {
 	c.mu.Lock()
 	defer c.unlock()
 	c.clock.Add(int64(sweepInterval))
-	if c.now()-c.lastShortCall > patience {
-		c.server.limit[longSlots], c.freed = c.cores, true
-	}
 	for _, w := range slices.Clone(c.queue) {
 		s := w.call.shortage(&w.want)
-		if w.isHopeless(s, c.now()) {
+		if waited := c.now() - w.since; waited > maxWait || (waited > patience && s.resource == longLivedBytes) {
 			c.dequeue(w, w.call.refuse(s))
 		}
 		w.call.noteShortage(s)
 	}
 	c.checkCalls()
 	clear(c.shortages)
-}
-
-// isHopeless reports whether the memory that w lacks may never come back. Other than that of
-// long-lived work, it would have by now, if only by a time limit.
-func (w *waiter) isHopeless(s shortage, now time.Duration) bool {
-	if s.resource == longLivedBytes {
-		return now-w.since > patience
+	if c.now()-c.lastShortCall > patience {
+		c.server.limit[longSlots], c.freed = c.cores, true
 	}
-	return s.account != nil && s.resource < workBytes && now-max(w.since, s.account.lastFree) > StallTimeout+5*patience
 }
 
 // noteShortage remembers until the next sweep that the call's connection lacked something.

@@ -29,6 +29,18 @@ func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.
 	return response, err
 }
 
+// checkPosition refuses a position that has no mine total or is too large, and returns
+// how many cells it has. The solver checks the rest.
+func (s *service) checkPosition(board []string, mines *int32) (cells int, err error) {
+	if mines == nil {
+		return 0, invalid("mines", "is missing; give the count of all mines on the board, flagged or not")
+	}
+	if len(board) == 0 {
+		return 0, nil
+	}
+	return len(board) * len(board[0]), s.checkCells("board", len(board), len(board[0]), solver.MaxCells)
+}
+
 func analysisProto(analysis *solver.Analysis) *pb.AnalyzeResponse {
 	response := &pb.AnalyzeResponse{
 		Safe:         each(analysis.Safe, gamelog.CellProto),

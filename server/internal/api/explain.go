@@ -46,18 +46,6 @@ func (s *service) Explain(ctx context.Context, request *pb.ExplainRequest) (*pb.
 	return response, err
 }
 
-// checkPosition refuses a position that has no mine total or is too large, and returns
-// how many cells it has. The solver checks the rest.
-func (s *service) checkPosition(board []string, mines *int32) (cells int, err error) {
-	if mines == nil {
-		return 0, invalid("mines", "is missing; give the count of all mines on the board, flagged or not")
-	}
-	if len(board) == 0 {
-		return 0, nil
-	}
-	return len(board) * len(board[0]), s.checkCells("board", len(board), len(board[0]), solver.MaxCells)
-}
-
 func proofProto(steps []solver.Deduction) (*pb.ExplainResponse, error) {
 	response := &pb.ExplainResponse{Steps: make([]*pb.Deduction, len(steps))}
 	for k, step := range steps {

@@ -85,7 +85,7 @@ func (s *Server) startSpan(ctx context.Context, info *connect.CallInfo, e *excha
 		headers.Set(name, values...)
 	}
 	remote, _ := netip.ParseAddrPort(info.PeerAddr) // only a span shows it
-	ctx = peer.NewContext(metadata.NewIncomingContext(ctx, headers), &peer.Peer{Addr: net.TCPAddrFromAddrPort(remote), LocalAddr: e.address})
+	ctx = peer.NewContext(metadata.NewIncomingContext(ctx, headers), &peer.Peer{Addr: net.TCPAddrFromAddrPort(remote), LocalAddr: e.socket})
 	began := time.Now()
 	ctx = traces.TagRPC(ctx, &stats.RPCTagInfo{FullMethodName: e.method.fullName})
 	return ctx, func(err error) {

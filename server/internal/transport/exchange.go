@@ -24,7 +24,7 @@ type exchange struct {
 	call
 	http.ResponseWriter
 	io.Reader // the request's body
-	address   *address
+	socket    *socket
 	stream    connect.ServerStream // nil unless it is an RPC
 	textType  string               // the content type, if it is that of gRPC-Web's text mode
 
@@ -48,7 +48,7 @@ func (s *Server) withExchange(next http.Handler) http.Handler {
 		e := beginExchange(w, request, cmp.Or(s.methods[request.URL.Path], notAnRPC))
 		defer e.end()
 		w.Header().Set("Cache-Control", "no-store")
-		if age := s.config.MaxConnectionAge; age > 0 && time.Since(e.address.opened) > age {
+		if age := s.config.MaxConnectionAge; age > 0 && time.Since(e.socket.opened) > age {
 			w.Header().Set("Connection", "close") // HTTP/2 sends GOAWAY for it
 		}
 		inner := request.WithContext(context.WithValue(e.ctx, exchangeKey{}, e))
@@ -65,7 +65,7 @@ func beginExchange(w http.ResponseWriter, request *http.Request, m *method) *exc
 	e := &exchange{
 		ResponseWriter: w,
 		Reader:         request.Body,
-		address:        request.Context().Value(http.LocalAddrContextKey).(*address),
+		socket:         request.Context().Value(http.LocalAddrContextKey).(*socket),
 		controller:     http.NewResponseController(w),
 	}
 	e.method, e.wire, e.bareBytes = m, e, int(min(request.ContentLength, admission.MaxRequestBytes+1))
@@ -76,7 +76,7 @@ func beginExchange(w http.ResponseWriter, request *http.Request, m *method) *exc
 		Authorization: request.Header["Authorization"],
 		Bytes:         headerBytes(request.Header) + len(request.RequestURI),
 	}
-	e.ctx, e.admission = e.address.conn.Begin(ctx, header, e)
+	e.ctx, e.admission = e.socket.conn.Begin(ctx, header, e)
 	if e.admission.Err() != nil { // its headers are not charged, so it keeps only those that shape the answer
 		request.Header = http.Header{"Content-Type": request.Header["Content-Type"], "Origin": request.Header["Origin"], "Sec-Fetch-Site": request.Header["Sec-Fetch-Site"]}
 	}

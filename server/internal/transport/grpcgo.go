@@ -56,7 +56,7 @@ func keptHeaders(ctx context.Context) metadata.MD { return ctx.Value(headersKey{
 // TestTLSFollowsItsFiles.
 func grpcConn(ctx context.Context) *admission.Conn {
 	caller, _ := peer.FromContext(ctx)
-	return caller.LocalAddr.(*address).conn
+	return caller.LocalAddr.(*socket).conn
 }
 
 // grpcStream holds methods that gRPC's stream has beyond grpc.ServerTransportStream.

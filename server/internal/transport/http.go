@@ -34,6 +34,7 @@ func (s *Server) newHTTPServer() *http.Server {
 	protocols.SetUnencryptedHTTP2(true)
 	return &http.Server{
 		Handler:           s.withExchange(s.withOrigins(mux)),
+		ConnState:         followHTTPState,
 		Protocols:         &protocols,
 		TLSConfig:         s.config.TLS.Clone(),
 		MaxHeaderBytes:    maxHeaderBytes,

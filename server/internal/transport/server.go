@@ -89,9 +89,13 @@ func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Liste
 	background.Go(func() { s.followStore(following) })
 
 	httpServer, failed := s.newHTTPServer(), make(chan error, 2)
-	background.Go(func() { failed <- s.grpc.Serve(admittingListener{grpcListener, s.config.Admission, false}) })
+	background.Go(func() {
+		failed <- s.grpc.Serve(&admittingListener{Listener: grpcListener, admission: s.config.Admission})
+	})
 	if httpListener != nil {
-		background.Go(func() { failed <- serveHTTP(httpServer, admittingListener{httpListener, s.config.Admission, true}) })
+		background.Go(func() {
+			failed <- serveHTTP(httpServer, &admittingListener{Listener: httpListener, admission: s.config.Admission})
+		})
 	}
 	select {
 	case err = <-failed:

@@ -2,6 +2,8 @@ package transport
 
 import (
 	"net"
+	"net/http"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,60 +15,60 @@ import (
 type admittingListener struct {
 	net.Listener
 	admission *admission.Controller
-	isHTTP    bool
+	accepted  int
 }
 
 // Accept closes the connections that admission refuses.
-func (l admittingListener) Accept() (net.Conn, error) {
+func (l *admittingListener) Accept() (net.Conn, error) {
 	for {
+		l.accepted++
+		if l.accepted%16 == 0 {
+			runtime.Gosched() // so that a flood of connections waits in the kernel, not in front of other calls
+		}
 		raw, err := l.Listener.Accept()
 		if err != nil {
 			return nil, err
 		}
 		conn, err := l.admission.Open(raw)
 		if err == nil {
-			return &socket{Conn: raw, isHTTP: l.isHTTP, address: &address{Addr: raw.LocalAddr(), conn: conn, opened: time.Now()}}, nil
+			return &socket{Conn: raw, Addr: raw.LocalAddr(), conn: conn, opened: time.Now()}, nil
 		}
 		_ = raw.Close()
 	}
 }
 
-// A socket reports its end to admission and, as net/http parses headers while they come, what
-// an HTTP caller sends. It stops reading from a caller that has stopped reading, since gRPC
-// would go on taking calls and queue their refusals without end.
+// A socket is its own local address. Both gRPC and net/http show that to each call, which is
+// how a call finds its connection.
 type socket struct {
 	net.Conn
-	address    *address
-	isHTTP     bool
-	writing    sync.Mutex
-	unanswered atomic.Int64 // bytes read since a write last ended
-}
-
-// An address is a socket's local address. Both gRPC and net/http show that to each call,
-// which is how a call finds its connection.
-type address struct {
 	net.Addr
 	conn   *admission.Conn
 	opened time.Time
+
+	writing    sync.Mutex
+	unanswered atomic.Int64 // bytes read since a write last ended
+	inHeaders  atomic.Bool  // net/http is waiting for a request
 }
 
-func (s *socket) LocalAddr() net.Addr { return s.address }
+func (s *socket) LocalAddr() net.Addr { return s }
 
-func (s *socket) Close() error {
-	s.address.conn.SocketClosed()
-	return s.Conn.Close()
+// followHTTPState is an http.Server's ConnState.
+func followHTTPState(conn net.Conn, state http.ConnState) {
+	conn.LocalAddr().(*socket).inHeaders.Store(state != http.StateActive)
 }
 
+// Read stops reading from a caller that has stopped reading, since gRPC would go on taking
+// calls, and queue their refusals without end.
 func (s *socket) Read(buffer []byte) (int, error) {
-	if s.unanswered.Load() >= unreservedBytes {
+	if s.unanswered.Load() >= admission.OrdinaryHeaderBytes {
+		if s.inHeaders.Load() && s.conn.InLargeHeaders() {
+			time.Sleep(100 * time.Millisecond) // in a flood it is closed meanwhile, and the rest is never parsed
+		}
 		s.writing.Lock()
 		s.writing.Unlock() //nolint:staticcheck // it only waits for the write under way
 	}
 	n, err := s.Conn.Read(buffer)
 	s.unanswered.Add(int64(n))
-	if s.isHTTP {
-		s.address.conn.SocketRead(n)
-	}
 	return n, err
 }
 
@@ -75,6 +77,11 @@ func (s *socket) Write(data []byte) (int, error) {
 	defer s.writing.Unlock()
 	defer s.unanswered.Store(0)
 	return s.Conn.Write(data)
+}
+
+func (s *socket) Close() error {
+	s.conn.SocketClosed()
+	return s.Conn.Close()
 }
 
 // CloseWrite lets net/http deliver a refusal before it drops an unread request.
