@@ -44,9 +44,6 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if draw.AwaitsFirstReveal(game) {
-		return s.print(s.theme().Verdict(hint, draw.Chance{Verdict: draw.Safe}))
-	}
 	return s.print(s.theme().Hint(hint))
 }
 
@@ -133,7 +130,7 @@ func (s *session) hint(ctx context.Context, game *pb.Game, cell *pb.Cell) (draw.
 	if err != nil {
 		return draw.Hint{}, err
 	}
-	hint := draw.Hint{Board: game.GetBoard(), Analysis: analysis, Proof: proof, Forgives: game.GetRules().GetForgiveForcedGuesses()}
+	hint := draw.Hint{Game: game, Analysis: analysis, Proof: proof}
 	switch {
 	case cell != nil:
 		hint.Cell, hint.Asked = cell, true

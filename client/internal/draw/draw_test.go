@@ -169,7 +169,7 @@ each # is 25.0 % likely to be a mine
 0,3 is 0.1 % likely to be a mine
 why: The open cells prove nothing about it.
 `
-	if diff := cmp.Diff(want, Theme{}.Hint(Hint{Board: []string{"1FEEEEE"}, Analysis: analysis, Cell: inRow(3)[0], Asked: true})); diff != "" {
+	if diff := cmp.Diff(want, Theme{}.Hint(Hint{Game: &pb.Game{Board: []string{"1FEEEEE"}, Start: inRow(0)[0]}, Analysis: analysis, Cell: inRow(3)[0], Asked: true})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

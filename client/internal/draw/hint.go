@@ -12,12 +12,20 @@ import (
 
 // A Hint is a position's odds, and what can be said of one of its hidden cells.
 type Hint struct {
-	Board    []string
+	Game     *pb.Game
 	Analysis *pb.AnalyzeResponse
 	Cell     Located         // nil if every hidden cell is a mine
 	Proof    []*pb.Deduction // empty if the cell is not proved, or its proof is too hard
 	Asked    bool            // the user chose the cell; otherwise it is the one to reveal next
-	Forgives bool            // the rules forgive a forced guess
+}
+
+// Chance returns the chance of the hint's cell.
+func (h Hint) Chance() Chance {
+	if AwaitsFirstReveal(h.Game) {
+		return Safe
+	}
+	chance, _ := NewOdds(h.Analysis).At(int(h.Cell.GetRow()), int(h.Cell.GetCol()))
+	return chance
 }
 
 // Reasons returns a few sentences for each step of the proof or, without one, says why there is none.
@@ -25,23 +33,23 @@ func (h Hint) Reasons() []string {
 	if h.Cell == nil {
 		return []string{"Every hidden cell is a mine."}
 	}
-	name, chance := CellName(h.Cell), NewOdds(h.Analysis).Of(h.Cell)
+	name, chance := CellName(h.Cell), h.Chance()
 	var reasons []string
 	for _, step := range h.Proof {
 		reasons = append(reasons, Escape(step.GetText()))
 	}
 	switch {
 	case len(reasons) > 0:
-	case chance.Verdict == Safe || chance.Verdict == Mined:
+	case chance == Safe || chance == Mined:
 		reasons = []string{fmt.Sprintf("%s is %s, but the proof is too hard to give.", name, chance)}
 	case h.Asked:
 		reasons = []string{"The open cells prove nothing about it."}
-	case h.Forgives:
+	case h.Game.GetRules().GetForgiveForcedGuesses():
 		reasons = []string{fmt.Sprintf("No cell is proved safe, so a guess is needed, and these rules forgive it. The best is %s.", name)}
 	default:
 		reasons = []string{fmt.Sprintf("No cell is proved safe, so a guess is needed. The best is %s.", name)}
 	}
-	if !h.Asked && At(h.Board, int(h.Cell.GetRow()), int(h.Cell.GetCol())) == 'F' {
+	if !h.Asked && At(h.Game.GetBoard(), int(h.Cell.GetRow()), int(h.Cell.GetCol())) == 'F' {
 		reasons[len(reasons)-1] += " Take the flag off " + name + " first."
 	}
 	return reasons
@@ -49,28 +57,39 @@ func (h Hint) Reasons() []string {
 
 // Hint draws the odds on the board, lists what is certain, and says what to do and why.
 func (t Theme) Hint(h Hint) string {
+	if AwaitsFirstReveal(h.Game) {
+		return t.verdict(h)
+	}
 	odds := NewOdds(h.Analysis)
-	var drawn [Mined + 1]bool
-	text := t.ruled(h.Board, 2, func(row, col int, c byte) string {
-		if IsOpen(c) || c == 'X' {
+	var drewOwn, drewShared bool
+	text := t.ruled(h.Game.GetBoard(), 2, func(row, col int, c byte) string {
+		chance, isOwn := odds.At(row, col)
+		switch {
+		case IsOpen(c) || c == 'X':
 			return " " + t.Cell(c)
+		case !isOwn:
+			drewShared = true
+			return " " + t.Cell('E')
+		case chance == Safe:
+			return t.Shade(Good, "ok")
+		case chance == Mined:
+			return t.Shade(Bad, " *")
 		}
-		chance := odds.At(row, col)
-		drawn[chance.Verdict] = true
-		return t.chance(chance)
+		drewOwn = true
+		return t.Shade(Notable, fmt.Sprintf("%02.0f", min(max(math.Round(100*float64(chance)), 1), 99)))
 	})
 	text += "\nsafe (ok): " + listCells(h.Analysis.GetSafe()) + "\n"
 	text += "mines (*): " + listCells(h.Analysis.GetCertainMines()) + "\n"
-	if drawn[Frontier] {
+	if drewOwn {
 		text += "two digits give the chance of a mine in percent\n"
 	}
-	if drawn[Interior] {
+	if drewShared {
 		text += fmt.Sprintf("each %s is %s\n", t.Cell('E'), odds.interior)
 	}
 	if h.Cell == nil {
 		return text
 	}
-	text += t.Verdict(h, odds.Of(h.Cell))
+	text += t.verdict(h)
 	reasons := h.Reasons()
 	if len(reasons) == 1 {
 		return text + "why: " + reasons[0] + "\n"
@@ -82,26 +101,13 @@ func (t Theme) Hint(h Hint) string {
 	return text
 }
 
-// Verdict is the line that gives the chance of a hint's cell.
-func (t Theme) Verdict(h Hint, chance Chance) string {
+// verdict is the line that gives the chance of a hint's cell.
+func (t Theme) verdict(h Hint) string {
 	if h.Asked {
-		return fmt.Sprintf("%s is %s\n", t.Paint(Strong, CellName(h.Cell)), chance)
+		return fmt.Sprintf("%s is %s\n", t.Paint(Strong, CellName(h.Cell)), h.Chance())
 	}
 	command := fmt.Sprintf("reveal %d %d", h.Cell.GetRow(), h.Cell.GetCol())
-	return fmt.Sprintf("next: %s, which is %s\n", t.Paint(Strong, command), chance)
-}
-
-// chance draws a hidden cell, two columns wide.
-func (t Theme) chance(c Chance) string {
-	switch c.Verdict {
-	case Safe:
-		return t.Shade(Good, "ok")
-	case Mined:
-		return t.Shade(Bad, " *")
-	case Frontier:
-		return t.Shade(Notable, fmt.Sprintf("%02.0f", min(max(math.Round(100*c.Probability), 1), 99)))
-	}
-	return " " + t.Cell('E')
+	return fmt.Sprintf("next: %s, which is %s\n", t.Paint(Strong, command), h.Chance())
 }
 
 // Involves reports whether a step of a proof reasons about a hidden cell.

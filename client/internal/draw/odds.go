@@ -29,31 +29,23 @@ func AwaitsFirstReveal(game *pb.Game) bool {
 // FirstRevealIsSafe is the hint for such a game.
 const FirstRevealIsSafe = "the first reveal is safe on any cell"
 
-// Verdict is what is known of a hidden cell.
-type Verdict int
+// Chance is a hidden cell's chance of holding a mine.
+type Chance float64
 
-// The verdicts. Safe and Mined are exact facts, never a rounded chance.
+// The service gives these chances only to a cell that is proved, never by rounding.
 const (
-	Interior Verdict = iota // touches no open cell
-	Frontier                // has odds of its own
-	Safe
-	Mined
+	Safe  Chance = 0
+	Mined Chance = 1
 )
 
-// Chance is a hidden cell's chance of holding a mine.
-type Chance struct {
-	Verdict     Verdict
-	Probability float64
-}
-
 func (c Chance) String() string {
-	switch c.Verdict {
+	switch c {
 	case Safe:
 		return "safe"
 	case Mined:
 		return "a mine"
 	}
-	return percent(c.Probability) + " likely to be a mine"
+	return percent(float64(c)) + " likely to be a mine"
 }
 
 // percent writes a probability, and never rounds it to a certainty.
@@ -73,25 +65,22 @@ type Odds struct {
 func NewOdds(analysis *pb.AnalyzeResponse) *Odds {
 	known := map[place]Chance{}
 	for _, c := range analysis.GetFrontier() {
-		known[place{c.GetRow(), c.GetCol()}] = Chance{Verdict: Frontier, Probability: c.GetMineProbability()}
+		known[place{c.GetRow(), c.GetCol()}] = Chance(c.GetMineProbability())
 	}
 	for _, c := range analysis.GetSafe() {
-		known[place{c.GetRow(), c.GetCol()}] = Chance{Verdict: Safe}
+		known[place{c.GetRow(), c.GetCol()}] = Safe
 	}
 	for _, c := range analysis.GetCertainMines() {
-		known[place{c.GetRow(), c.GetCol()}] = Chance{Verdict: Mined, Probability: 1}
+		known[place{c.GetRow(), c.GetCol()}] = Mined
 	}
-	interior := Chance{Verdict: Interior, Probability: analysis.GetInteriorMineProbability()}
-	return &Odds{interior: interior, known: known}
+	return &Odds{interior: Chance(analysis.GetInteriorMineProbability()), known: known}
 }
 
-// At returns the chance of a cell that is not open.
-func (o *Odds) At(row, col int) Chance {
+// At returns the chance of a cell that is not open, and whether that is its own.
+// All the cells that are neither proved nor beside an open one share a chance.
+func (o *Odds) At(row, col int) (chance Chance, isOwn bool) {
 	if chance, ok := o.known[place{int32(row), int32(col)}]; ok {
-		return chance
+		return chance, true
 	}
-	return o.interior
+	return o.interior, false
 }
-
-// Of is At for a cell of the contract.
-func (o *Odds) Of(cell Located) Chance { return o.At(int(cell.GetRow()), int(cell.GetCol())) }

@@ -116,12 +116,13 @@ func (m *model) glyph(c cell) string {
 	} else if c != m.cursor && draw.Involves(m.lesson.deduction(), c.row, c.col) {
 		return m.Theme.Cell(shown)
 	}
-	switch verdict := m.lesson.odds.At(c.row, c.col).Verdict; {
-	case verdict == draw.Safe && shown == 'F':
+	switch chance, isOwn := m.lesson.odds.At(c.row, c.col); {
+	case !isOwn:
+	case chance == draw.Safe && shown == 'F':
 		return m.Theme.Cell('W')
-	case verdict == draw.Safe:
+	case chance == draw.Safe:
 		return mark(draw.Good, "o")
-	case verdict == draw.Mined && shown != 'F':
+	case chance == draw.Mined && shown != 'F':
 		return mark(draw.Bad, "*")
 	}
 	return m.Theme.Cell(shown)

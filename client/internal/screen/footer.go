@@ -38,8 +38,8 @@ func (m *model) message() []string {
 	case m.notice != "":
 		return m.paragraph(m.notice)
 	case m.lesson != nil && !m.over() && m.isHidden(m.cursor):
-		odds := "hint: this cell is " + m.lesson.odds.At(m.cursor.row, m.cursor.col).String()
-		parts = append([]string{odds}, m.lessonKeys()...)
+		chance, _ := m.lesson.odds.At(m.cursor.row, m.cursor.col)
+		parts = append([]string{"hint: this cell is " + chance.String()}, m.lessonKeys()...)
 	case m.lesson != nil:
 		parts = m.lessonKeys()
 	}

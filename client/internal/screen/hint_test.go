@@ -65,7 +65,7 @@ func TestAStepShowsItsCellsAsItsTextFindsThem(t *testing.T) {
 
 func TestAHintSaysWhenAGuessIsNeeded(t *testing.T) {
 	h := newHarness(t, "game", gameOf(0, "F1E"))
-	h.hint = draw.Hint{Board: h.m.Game.GetBoard(), Analysis: &pb.AnalyzeResponse{InteriorMineProbability: new(0.5)}, Cell: inRow(0)[0]}
+	h.hint = draw.Hint{Analysis: &pb.AnalyzeResponse{InteriorMineProbability: new(0.5)}, Cell: inRow(0)[0]}
 	h.press("i")
 	h.shows("|[F]1 # |0\n  0 1 2\n No cell is proved safe, so a guess is needed. The best is 0,0. Take the flag\n off 0,0 first.\n")
 	h.shows("this cell is 50.0 % likely")

@@ -93,7 +93,8 @@ func (h *harness) ReviewGame(context.Context, *pb.ReviewGameRequest, ...grpc.Cal
 	return h.review, h.failure
 }
 
-func (h *harness) Hint(context.Context, *pb.Game, *pb.Cell) (draw.Hint, error) {
+func (h *harness) Hint(_ context.Context, game *pb.Game, _ *pb.Cell) (draw.Hint, error) {
+	h.hint.Game = game
 	return h.hint, h.failure
 }
 
