@@ -37,30 +37,22 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if s.flags.JSON {
-		return c.printReply(ctx, s, game)
+	if s.flags.JSON && c.Cell == nil {
+		analysis, err := s.analyze(ctx, game)
+		if err != nil {
+			return err
+		}
+		return s.printJSON(analysis)
 	}
 	hint, err := s.hint(ctx, game, c.Cell.cell())
 	if err != nil {
 		return err
 	}
-	return s.print(s.theme().Hint(hint))
-}
-
-// printReply prints the proof of the cell that was asked about, or else the odds.
-func (c *hintCmd) printReply(ctx context.Context, s *session, game *pb.Game) error {
-	if c.Cell != nil {
-		proof, err := s.client.Explain(ctx, &pb.ExplainRequest{Board: game.GetBoard(), Mines: game.Mines, Cell: c.Cell.cell()})
-		if err != nil {
-			return err
-		}
-		return s.printJSON(proof)
+	if c.Cell != nil && len(hint.Proof) == 0 {
+		odds := &pb.CellOdds{Row: &c.Cell.row, Col: &c.Cell.col, MineProbability: new(float64(hint.Chance()))}
+		return s.reply(odds, s.theme().Hint(hint))
 	}
-	analysis, err := s.analyze(ctx, game)
-	if err != nil {
-		return err
-	}
-	return s.printJSON(analysis)
+	return s.reply(&pb.ExplainResponse{Steps: hint.Proof}, s.theme().Hint(hint))
 }
 
 func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.Game, error) {
