@@ -6,59 +6,24 @@ import (
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
-// GuessKind judges a move that the open cells did not prove safe.
-type GuessKind int
-
-// The kinds of guess, from the worst to the best.
-const (
-	ProvedMine GuessKind = iota // it was sure to hit a mine
-	Needless                    // another cell was proved safe
-	Riskier                     // no cell was safe, but another was safer
-	Safest                      // no cell was safer
-)
-
-// KindOf tells the kinds apart.
-func KindOf(guess *pb.Guess) GuessKind {
+// judge tells apart the four kinds of move that the open cells did not prove safe. It
+// returns the kind's mark, and its name with the risk and what would have been better.
+func (t Theme) judge(guess *pb.Guess) (mark, words string) {
 	const rounding = 1e-9 // equal chances that were summed in another order
-	switch risk, lowest := guess.GetMineProbability(), guess.GetLowestProbability(); {
-	case risk == 1:
-		return ProvedMine
-	case lowest == 0:
-		return Needless
-	case risk > lowest+rounding:
-		return Riskier
-	}
-	return Safest
-}
-
-func (t Theme) guessMark(guess *pb.Guess) string {
-	switch KindOf(guess) {
-	case ProvedMine:
-		return t.Paint(Bad, "@")
-	case Needless:
-		return t.Paint(Bad, "!")
-	case Riskier:
-		return t.Paint(Notable, "^")
-	}
-	return t.Paint(Good, "~")
-}
-
-// judge names a guess's kind, with its risk and what would have been better.
-func judge(guess *pb.Guess) string {
-	risk := percent(guess.GetMineProbability())
-	better := "the lowest was " + percent(guess.GetLowestProbability())
+	risk, lowest := guess.GetMineProbability(), guess.GetLowestProbability()
+	better := "the lowest was " + percent(lowest)
 	if safe := guess.GetSafeCell(); safe != nil {
 		better = CellName(safe) + " was safe"
 	}
-	switch KindOf(guess) {
-	case ProvedMine:
-		return fmt.Sprintf("a click on a proved mine (risk 100 %%; %s)", better)
-	case Needless:
-		return fmt.Sprintf("a needless guess (risk %s; %s)", risk, better)
-	case Riskier:
-		return fmt.Sprintf("a forced guess, riskier than it had to be (risk %s; %s)", risk, better)
+	switch {
+	case risk == 1:
+		return t.Paint(Bad, "@"), fmt.Sprintf("a click on a proved mine (risk 100 %%; %s)", better)
+	case lowest == 0:
+		return t.Paint(Bad, "!"), fmt.Sprintf("a needless guess (risk %s; %s)", percent(risk), better)
+	case risk > lowest+rounding:
+		return t.Paint(Notable, "^"), fmt.Sprintf("a forced guess, riskier than it had to be (risk %s; %s)", percent(risk), better)
 	}
-	return fmt.Sprintf("a forced guess, as safe as any (risk %s)", risk)
+	return t.Paint(Good, "~"), fmt.Sprintf("a forced guess, as safe as any (risk %s)", percent(risk))
 }
 
 // outcome says what came of a guess.
@@ -76,9 +41,10 @@ func outcome(guess *pb.Guess) string {
 
 // FatalMove judges the guess that lost a game. Rules that punish needless guesses
 // make one fatal whether or not they had to move a mine for it.
-func FatalMove(guess *pb.Guess, rules *pb.Rules) string {
-	sentence := fmt.Sprintf("the fatal move, at %s, was %s", CellName(guess.GetMove()), judge(guess))
-	if rules.GetPunishNeedlessGuesses() && KindOf(guess) == Needless {
+func (t Theme) FatalMove(guess *pb.Guess, rules *pb.Rules) string {
+	_, words := t.judge(guess)
+	sentence := fmt.Sprintf("the fatal move, at %s, was %s", CellName(guess.GetMove()), words)
+	if rules.GetPunishNeedlessGuesses() && guess.GetSafeCell() != nil && guess.GetMineProbability() < 1 {
 		return "punished: " + sentence
 	}
 	return sentence

@@ -14,7 +14,7 @@ import (
 func (t Theme) Review(game *pb.Game, review *pb.ReviewGameResponse, proofs map[int32][]*pb.Deduction) string {
 	marks := map[place]string{}
 	for _, guess := range review.GetGuesses() {
-		marks[place{guess.GetMove().GetRow(), guess.GetMove().GetCol()}] = t.guessMark(guess)
+		marks[place{guess.GetMove().GetRow(), guess.GetMove().GetCol()}], _ = t.judge(guess)
 	}
 	board := t.ruled(game.GetBoard(), 2, func(row, col int, c byte) string {
 		return cmp.Or(marks[place{int32(row), int32(col)}], " ") + t.Cell(c)
@@ -50,8 +50,9 @@ func (t Theme) guesses(review *pb.ReviewGameResponse, proofs map[int32][]*pb.Ded
 	}
 	out.WriteString("\n")
 	for _, guess := range review.GetGuesses() {
+		mark, words := t.judge(guess)
 		move := Move(&pb.Update{Move: guess.GetMove(), Player: guess.GetPlayer()})
-		fmt.Fprintf(&out, "%s version %d, %s, %s: %s\n", t.guessMark(guess), guess.GetVersion(), move, outcome(guess), judge(guess))
+		fmt.Fprintf(&out, "%s version %d, %s, %s: %s\n", mark, guess.GetVersion(), move, outcome(guess), words)
 		if proof := proofs[guess.GetVersion()]; len(proof) > 0 {
 			out.WriteString("    " + shortProof(proof) + "\n")
 		}

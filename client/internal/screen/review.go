@@ -30,7 +30,7 @@ func (m *model) onReview(review *pb.ReviewGameResponse, err error) tea.Cmd {
 		if safe := guess.GetSafeCell(); safe != nil {
 			known.Safe = []*pb.Cell{safe}
 		}
-		m.lesson = &lesson{reasons: []string{draw.FatalMove(guess, m.Game.GetRules())}, odds: draw.NewOdds(known)}
+		m.lesson = &lesson{reasons: []string{m.Theme.FatalMove(guess, m.Game.GetRules())}, odds: draw.NewOdds(known)}
 		m.scrollAround(cellOf(guess.GetMove()))
 		for _, safe := range known.GetSafe() {
 			m.scrollAround(cellOf(safe))
