@@ -9,19 +9,6 @@ type Theme struct {
 	Colour bool
 }
 
-// Tone is the role of a piece of text.
-type Tone int
-
-// The tones.
-const (
-	Normal Tone = iota
-	Faint
-	Strong
-	Good
-	Bad
-	Notable
-)
-
 // The colours are mid-tones of the 256-colour palette, which stand out on black
 // and on white alike, so the terminal need not be asked for its background.
 var (
@@ -30,33 +17,30 @@ var (
 	blue, green, red     = colour("33"), colour("28"), colour("196")
 	violet, maroon, teal = colour("99"), colour("130"), colour("30")
 	grey, orange         = colour("244"), colour("166")
+)
 
-	tones = [...]lipgloss.Style{
-		Normal:  plain,
-		Faint:   grey,
-		Strong:  plain.Bold(true),
-		Good:    green.Bold(true),
-		Bad:     red.Bold(true),
-		Notable: orange.Bold(true),
-	}
+// The tones, which give the role of a piece of text.
+var (
+	Faint   = grey
+	Strong  = plain.Bold(true)
+	Good    = green.Bold(true)
+	Bad     = red.Bold(true)
+	Notable = orange.Bold(true)
 )
 
 func colour(index string) lipgloss.Style { return plain.Foreground(lipgloss.Color(index)) }
 
 // Paint returns one line of text in a tone.
-func (t Theme) Paint(tone Tone, text string) string {
+func (t Theme) Paint(tone lipgloss.Style, text string) string {
 	if !t.Colour {
 		return text
 	}
-	return tones[tone].Render(text)
+	return tone.Render(text)
 }
 
 // Shade is Paint with the tone as the background, which sets odds apart from counts.
-func (t Theme) Shade(tone Tone, text string) string {
-	if !t.Colour {
-		return text
-	}
-	return tones[tone].Reverse(true).Render(text)
+func (t Theme) Shade(tone lipgloss.Style, text string) string {
+	return t.Paint(tone.Reverse(true), text)
 }
 
 // A glyph is a cell as each theme draws it, one column wide.
