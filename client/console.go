@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"unicode"
@@ -19,41 +17,31 @@ import (
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 )
 
-// A console is the three standard streams. Results go to out and all else to err.
-type console struct {
-	in, out, err *os.File
-	// coloured writes to out in the colours that its terminal has. It is nil if
-	// there is to be no colour.
-	coloured io.Writer
-}
-
-func newConsole() *console {
-	c := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
-	if isTerminal(c.out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
-		c.coloured = lipgloss.Writer
-	}
-	return c
-}
+// theme has colour only on a terminal.
+var theme = draw.Theme{Colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-func (c *console) theme() draw.Theme { return draw.Theme{Colour: c.coloured != nil} }
-
-// print writes a result. Whatever part of it came from outside must be escaped already.
-func (c *console) print(text string) error {
-	_, err := io.WriteString(cmp.Or(c.coloured, io.Writer(c.out)), text)
+// printText writes a result to standard output. Whatever part of it came from outside
+// must be escaped already.
+func printText(text string) error {
+	write := fmt.Print
+	if theme.Colour {
+		write = lipgloss.Print // in the colours that the terminal has
+	}
+	_, err := write(text)
 	return err
 }
 
-// note writes lines that are not results, and escapes them.
-func (c *console) note(lines ...string) {
+// note writes lines that are not results to standard error, and escapes them.
+func note(lines ...string) {
 	for _, line := range lines {
-		fmt.Fprintln(c.err, draw.Escape(line))
+		fmt.Fprintln(os.Stderr, draw.Escape(line))
 	}
 }
 
 // printJSON writes a reply on one line.
-func (c *console) printJSON(reply proto.Message) error {
+func printJSON(reply proto.Message) error {
 	loose, err := protojson.Marshal(reply)
 	if err != nil {
 		return err
@@ -73,5 +61,5 @@ func (c *console) printJSON(reply proto.Message) error {
 			fmt.Fprintf(&line, `\u%04x`, unit)
 		}
 	}
-	return c.print(line.String() + "\n")
+	return printText(line.String() + "\n")
 }

@@ -16,11 +16,11 @@ Example:
 	printf '*..\n...\n' | minesweeper convert -`
 }
 
-func (c *convertCmd) Run(console *console, flags globalFlags) error {
+func (c *convertCmd) Run(flags globalFlags) error {
 	if flags.JSON {
 		return usageError("convert has no reply for --json to print, but the leetcode and exercism formats are JSON")
 	}
-	file, err := console.readFile(c.File, c.inputFlags)
+	file, err := readFile(c.File, c.inputFlags)
 	if err != nil {
 		return err
 	}
@@ -28,6 +28,6 @@ func (c *convertCmd) Run(console *console, flags globalFlags) error {
 	if err != nil {
 		return fileError(c.File, err)
 	}
-	console.note(file.Notes...)
-	return console.printBoards(boards, c.Format)
+	note(file.Notes...)
+	return printBoards(boards, c.Format)
 }

@@ -25,7 +25,7 @@ func (*deleteCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
 	}
 	if keys.OwnerID != "" { // it was the remembered game
 		if err := recent.Forget(s.flags.Addr); err != nil {
-			s.note("cannot forget the deleted game: " + err.Error())
+			note("cannot forget the deleted game: " + err.Error())
 		}
 	}
 	return s.reply(reply, "deleted\n")

@@ -21,10 +21,10 @@ const (
 // negativeNumber is how the parser refuses one that stands where an argument should.
 var negativeNumber = regexp.MustCompile(`^unknown flag -\d`)
 
-func reportParseError(console *console, err error) int {
+func reportParseError(err error) int {
 	parseErr, ok := errors.AsType[*kong.ParseError](err)
 	if !ok {
-		return report(console, nil, usageError(err.Error()))
+		return report(nil, usageError(err.Error()))
 	}
 	command := parseErr.Context
 	switch {
@@ -32,9 +32,9 @@ func reportParseError(console *console, err error) int {
 		_ = command.PrintUsage(false) // the status is the same either way
 		return exitUsage
 	case negativeNumber.MatchString(err.Error()) && takesCell(command.Selected()):
-		return report(console, command, usageError("rows and columns count from 0, so neither can be negative"))
+		return report(command, usageError("rows and columns count from 0, so neither can be negative"))
 	}
-	return report(console, command, usageError(err.Error()))
+	return report(command, usageError(err.Error()))
 }
 
 func takesCell(command *kong.Node) bool {
@@ -42,19 +42,19 @@ func takesCell(command *kong.Node) bool {
 }
 
 // report prints a command's error, if it has one, and returns the exit status.
-func report(console *console, command *kong.Context, err error) int {
+func report(command *kong.Context, err error) int {
 	if err == nil {
 		return 0
 	}
 	usage, ok := errors.AsType[usageError](err)
 	if !ok {
-		console.note("minesweeper: " + err.Error())
+		note("minesweeper: " + err.Error())
 		return exitFailure
 	}
 	help := "minesweeper --help"
 	if command != nil && command.Selected() != nil {
 		help = "minesweeper " + command.Selected().Name + " --help"
 	}
-	console.note("minesweeper: " + usage.Error() + "; see `" + help + "`")
+	note("minesweeper: " + usage.Error() + "; see `" + help + "`")
 	return exitUsage
 }

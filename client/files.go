@@ -23,8 +23,8 @@ type outputFlags struct {
 }
 
 // readFile reads the named file, standard input for "-", or a link that stands for one.
-func (c *console) readFile(name string, flags inputFlags) (*boardfile.File, error) {
-	var in io.Reader = c.in
+func readFile(name string, flags inputFlags) (*boardfile.File, error) {
+	var in io.Reader = os.Stdin
 	if isLink(name) {
 		in = strings.NewReader(name)
 		flags.InputFormat = boardfile.Link
@@ -64,8 +64,8 @@ func fileError(name string, err error) error {
 }
 
 // readLayout reads a file that holds one board.
-func (c *console) readLayout(name string, flags inputFlags) ([]string, error) {
-	file, err := c.readFile(name, flags)
+func readLayout(name string, flags inputFlags) ([]string, error) {
+	file, err := readFile(name, flags)
 	if err != nil {
 		return nil, err
 	}
@@ -73,14 +73,14 @@ func (c *console) readLayout(name string, flags inputFlags) ([]string, error) {
 	if err != nil {
 		return nil, fileError(name, err)
 	}
-	c.note(file.Notes...)
+	note(file.Notes...)
 	return layout, nil
 }
 
 // printBoards prints boards that are encoded in the given format.
-func (c *console) printBoards(encoded string, format boardfile.Format) error {
-	if format == boardfile.MBF && isTerminal(c.out) {
+func printBoards(encoded string, format boardfile.Format) error {
+	if format == boardfile.MBF && isTerminal(os.Stdout) {
 		return usageError("mbf is binary, so send it to a file or a pipe")
 	}
-	return c.print(encoded)
+	return printText(encoded)
 }

@@ -28,18 +28,18 @@ func (c *generateCmd) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	if s.flags.JSON {
-		return s.printJSON(reply)
+		return printJSON(reply)
 	}
 	board, err := boardfile.Encode(reply.GetLayout(), c.Format)
 	if err != nil {
 		return err
 	}
-	if err := s.printBoards(board, c.Format); err != nil {
+	if err := printBoards(board, c.Format); err != nil {
 		return err
 	}
 	// Most formats cannot hold the start, and the board's promise depends on it.
 	if start := reply.GetStart(); start != nil && c.Spec.Start == nil {
-		s.note("start at " + draw.CellName(start))
+		note("start at " + draw.CellName(start))
 	}
 	return nil
 }

@@ -29,11 +29,7 @@ Example:
 }
 
 func (c *hintCmd) Run(ctx context.Context, s *session) error {
-	load := c.fromFile
-	if c.File == "" {
-		load = c.fromGame
-	}
-	game, err := load(ctx, s)
+	game, err := c.position(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -42,7 +38,7 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 		if err != nil {
 			return err
 		}
-		return s.printJSON(analysis)
+		return printJSON(analysis)
 	}
 	hint, err := s.hint(ctx, game, c.Cell.cell())
 	if err != nil {
@@ -50,12 +46,16 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	}
 	if c.Cell != nil && len(hint.Proof) == 0 {
 		odds := &pb.CellOdds{Row: &c.Cell.row, Col: &c.Cell.col, MineProbability: new(float64(hint.Chance()))}
-		return s.reply(odds, s.theme().Hint(hint))
+		return s.reply(odds, theme.Hint(hint))
 	}
-	return s.reply(&pb.ExplainResponse{Steps: hint.Proof}, s.theme().Hint(hint))
+	return s.reply(&pb.ExplainResponse{Steps: hint.Proof}, theme.Hint(hint))
 }
 
-func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.Game, error) {
+// position returns the game that the hint is for.
+func (c *hintCmd) position(ctx context.Context, s *session) (*pb.Game, error) {
+	if c.File != "" {
+		return c.fromFile()
+	}
 	if c.Mines != nil {
 		return nil, usageError("--mines goes with a file, since a game knows its own")
 	}
@@ -65,16 +65,16 @@ func (c *hintCmd) fromGame(ctx context.Context, s *session) (*pb.Game, error) {
 	}
 	game := ref.Game
 	if game.GetProgress().GetState() != pb.State_STATE_PLAYING {
-		s.note("the game is over, so these are the odds that its last board gives")
+		note("the game is over, so these are the odds that its last board gives")
 	} else if draw.AwaitsFirstReveal(game) {
-		s.note(draw.FirstRevealIsSafe)
+		note(draw.FirstRevealIsSafe)
 	}
 	return game, nil
 }
 
 // fromFile returns a position as a game that has only a board and a number of mines.
-func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.Game, error) {
-	file, err := s.readFile(string(c.File), c.inputFlags)
+func (c *hintCmd) fromFile() (*pb.Game, error) {
+	file, err := readFile(string(c.File), c.inputFlags)
 	if err != nil {
 		return nil, withPositionHelp(err)
 	}
@@ -85,7 +85,7 @@ func (c *hintCmd) fromFile(_ context.Context, s *session) (*pb.Game, error) {
 	if mines == nil {
 		return nil, usageError("the file does not say how many mines there are, so pass --mines N")
 	}
-	s.note(file.Notes...)
+	note(file.Notes...)
 	return &pb.Game{Board: board, Mines: mines, FirstReveal: pb.FirstReveal_FIRST_REVEAL_UNPROTECTED}, nil
 }
 

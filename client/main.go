@@ -59,7 +59,7 @@ func newCLI() *cli {
 
 func main() {
 	dropEmptyVariables()
-	os.Exit(run(os.Args[1:], newConsole()))
+	os.Exit(run(os.Args[1:]))
 }
 
 func newParser(cli *cli) *kong.Kong {
@@ -74,21 +74,20 @@ func newParser(cli *cli) *kong.Kong {
 }
 
 // run carries out one command line and returns its exit status.
-func run(args []string, console *console) int {
+func run(args []string) int {
 	for _, arg := range args {
 		if !utf8.ValidString(arg) { // the parser would replace the bad bytes, and so change a seed
-			return report(console, nil, usageError(fmt.Sprintf("%q is not UTF-8", arg)))
+			return report(nil, usageError(fmt.Sprintf("%q is not UTF-8", arg)))
 		}
 	}
 	cli := newCLI()
 	parser := newParser(cli)
-	parser.Stdout, parser.Stderr = console.out, console.err
 	completeIfAsked(parser)
 	command, err := parser.Parse(args)
 	if err != nil {
-		return reportParseError(console, err)
+		return reportParseError(err)
 	}
-	s := &session{console: console, flags: cli.globalFlags}
+	s := &session{flags: cli.globalFlags}
 	defer s.close()
 	// The parser works out only what a command's Run asks for. So a command that takes
 	// no session has no client, and one that takes no game needs none to exist.
@@ -98,12 +97,12 @@ func run(args []string, console *console) int {
 		command.BindToProvider((*session).currentGame),
 	)
 	if err == nil {
-		err = command.Run(console, cli.globalFlags)
+		err = command.Run(cli.globalFlags)
 	}
 	if _, isUsage := errors.AsType[usageError](err); err != nil && !isUsage {
 		err = errors.New(s.flags.explain(err))
 	}
-	return report(console, command, err)
+	return report(command, err)
 }
 
 func version() string {

@@ -72,10 +72,10 @@ func (s *session) printMove(reply gameReply, outcomes ...pb.Outcome) error {
 	if slices.Contains(outcomes, pb.Outcome_OUTCOME_APPLIED) {
 		now = reply.GetGame().GetUpdateTime().AsTime() // the server's clock is the one that counts
 	}
-	err := s.reply(reply, s.theme().Game(reply.GetGame(), now))
+	err := s.reply(reply, theme.Game(reply.GetGame(), now))
 	for _, outcome := range outcomes {
 		if why := draw.NoEffect(outcome); why != "" {
-			s.note(why)
+			note(why)
 		}
 	}
 	return err

@@ -31,7 +31,7 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 	if c.StartClockAtFirstMove {
 		rules = withClockAtFirstMove(rules)
 	}
-	request, err := c.Board.request(s.console, rules)
+	request, err := c.Board.request(rules)
 	if err != nil {
 		return err
 	}
@@ -46,10 +46,10 @@ func (c *newCmd) Run(ctx context.Context, s *session) error {
 // printNewGame remembers a game, and prints its IDs and its board.
 func (s *session) printNewGame(ref screen.GameRef) error {
 	if err := s.remember(ref.Keys); err != nil {
-		s.note(err.Error())
+		note(err.Error())
 	}
 	ids := fmt.Sprintf("game_id:  %s\nwatch_id: %s\nowner_id: %s\n\n",
 		draw.Escape(ref.GameID), draw.Escape(ref.Game.GetWatchId()), draw.Escape(ref.OwnerID))
 	reply := &pb.NewGameResponse{GameId: ref.GameID, OwnerId: ref.OwnerID, Game: ref.Game}
-	return s.reply(reply, ids+s.theme().Game(ref.Game, ref.Game.GetUpdateTime().AsTime()))
+	return s.reply(reply, ids+theme.Game(ref.Game, ref.Game.GetUpdateTime().AsTime()))
 }

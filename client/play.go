@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"github.com/minesweeper/minesweeper/client/internal/screen"
@@ -34,7 +35,7 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 		return usageError("--game joins a game that has its rules, so it cannot be used with the flags that set them")
 	case s.flags.JSON:
 		return usageError("play draws a screen, so for --json use `minesweeper watch`")
-	case !isTerminal(s.out) || !isTerminal(s.in) && c.Board.File != "-":
+	case !isTerminal(os.Stdout) || !isTerminal(os.Stdin) && c.Board.File != "-":
 		return errors.New("play needs a terminal; without one, use `minesweeper new`, `reveal`, `flag` and `show`")
 	}
 	ref, err := c.findGame(ctx, s)
@@ -46,7 +47,7 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 		Service:     s.client,
 		Player:      s.flags.Player,
 		ServerFlags: s.flags.serverFlags(),
-		Theme:       s.theme(),
+		Theme:       theme,
 		Explain:     s.flags.explain,
 		Hint:        s.hint,
 		NextGame:    func(ctx context.Context, _ screen.GameRef) (screen.GameRef, error) { return s.newGame(ctx, next) },
@@ -54,7 +55,7 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 			return s.fork(ctx, from.TrailBefore(from.Game.GetProgress().GetVersion()), withClockAtFirstMove(from.Game.GetRules()))
 		},
 		Remember: s.remember,
-		Out:      s.out,
+		Out:      os.Stdout,
 	})
 	return s.printResumeCommands(result, err)
 }
@@ -64,7 +65,7 @@ func (c *playCmd) findGame(ctx context.Context, s *session) (screen.GameRef, err
 	if s.flags.Game != "" {
 		return s.currentGame(ctx)
 	}
-	request, err := c.Board.request(s.console, withClockAtFirstMove(c.Rules.rules()))
+	request, err := c.Board.request(withClockAtFirstMove(c.Rules.rules()))
 	if err != nil {
 		return screen.GameRef{}, err
 	}
@@ -73,7 +74,7 @@ func (c *playCmd) findGame(ctx context.Context, s *session) (screen.GameRef, err
 		return screen.GameRef{}, err
 	}
 	if err := s.remember(ref.Keys); err != nil {
-		s.note(err.Error())
+		note(err.Error())
 	}
 	return ref, nil
 }
@@ -97,7 +98,7 @@ func (s *session) printResumeCommands(result screen.Result, failure error) error
 		text += "left unfinished: " + s.flags.resumeCommand(id) + "\n"
 	}
 	last := result.Last
-	status := s.theme().Status(last.Game, time.Now()) + "\n"
+	status := theme.Status(last.Game, time.Now()) + "\n"
 	switch {
 	case failure != nil: // the last game may be gone
 	case last.Game.GetProgress().GetState() == pb.State_STATE_PLAYING:
@@ -105,5 +106,5 @@ func (s *session) printResumeCommands(result screen.Result, failure error) error
 	default:
 		text += status + "replay with: " + s.flags.command("watch --from 0", last.GameID) + "\n"
 	}
-	return cmp.Or(failure, s.print(text))
+	return cmp.Or(failure, printText(text))
 }

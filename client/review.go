@@ -24,7 +24,7 @@ func (*reviewCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
 		return err
 	}
 	if s.flags.JSON {
-		return s.printJSON(review)
+		return printJSON(review)
 	}
 	reply, err := s.client.GetGame(ctx, &pb.GetGameRequest{GameId: keys.GameID})
 	if err != nil {
@@ -34,7 +34,7 @@ func (*reviewCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
 	if err != nil {
 		return err
 	}
-	return s.print(s.theme().Review(reply.GetGame(), review, proofs))
+	return printText(theme.Review(reply.GetGame(), review, proofs))
 }
 
 // proveSafeCells proves each guess's safe cell on the board just before it, and

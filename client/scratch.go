@@ -29,7 +29,7 @@ func (s *session) withScratchGame(ctx context.Context, request *pb.NewGameReques
 	}
 	err = use(made)
 	if _, err := s.client.DeleteGame(late, &pb.DeleteGameRequest{OwnerId: made.GetOwnerId()}); err != nil {
-		s.note("a scratch game is left to expire: " + s.flags.explain(err))
+		note("a scratch game is left to expire: " + s.flags.explain(err))
 	}
 	return err
 }

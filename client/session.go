@@ -14,7 +14,6 @@ import (
 
 // A session is what a command that calls the server runs with.
 type session struct {
-	*console
 	flags  globalFlags
 	client *minesweeper.Client
 }
@@ -70,7 +69,7 @@ func (s *session) remember(keys recent.Keys) error {
 // reply prints a reply as JSON if that was asked for, and otherwise as text.
 func (s *session) reply(reply proto.Message, text string) error {
 	if s.flags.JSON {
-		return s.printJSON(reply)
+		return printJSON(reply)
 	}
-	return s.print(text)
+	return printText(text)
 }

@@ -36,7 +36,7 @@ func (c *showCmd) Run(ctx context.Context, s *session) error {
 	if c.Format != nil {
 		return c.printLayout(ctx, s, ref.GameID, ref.Game)
 	}
-	return s.reply(&pb.GetGameResponse{Game: ref.Game}, s.theme().Game(ref.Game, time.Now()))
+	return s.reply(&pb.GetGameResponse{Game: ref.Game}, theme.Game(ref.Game, time.Now()))
 }
 
 func (c *showCmd) printLayout(ctx context.Context, s *session, id string, game *pb.Game) error {
@@ -58,9 +58,9 @@ func (c *showCmd) printLayout(ctx context.Context, s *session, id string, game *
 		return err
 	}
 	if game.GetNoGuess() && game.GetStart() != nil {
-		s.note("start at " + draw.CellName(game.GetStart()))
+		note("start at " + draw.CellName(game.GetStart()))
 	}
-	return s.printBoards(board, *c.Format)
+	return printBoards(board, *c.Format)
 }
 
 // layoutOf joins the open cells of a game's first board to the mines of its last,

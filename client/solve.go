@@ -47,7 +47,7 @@ func (c *solveCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	return s.reply(last, s.theme().Game(last.GetGame(), time.Now())+fmt.Sprintf("guesses: %d\n", guesses))
+	return s.reply(last, theme.Game(last.GetGame(), time.Now())+fmt.Sprintf("guesses: %d\n", guesses))
 }
 
 func (c *solveCmd) request(game int32) *pb.NewGameRequest {
@@ -77,7 +77,7 @@ func (c *solveCmd) playMany(ctx context.Context, s *session) error {
 				won++
 			}
 			if total := int(c.Games); played*10/total > (played-1)*10/total {
-				s.note(fmt.Sprintf("played %d of %d, won %d", played, total, won))
+				note(fmt.Sprintf("played %d of %d, won %d", played, total, won))
 			}
 			return s.reply(last, "")
 		})
@@ -86,7 +86,7 @@ func (c *solveCmd) playMany(ctx context.Context, s *session) error {
 	if err != nil || s.flags.JSON {
 		return err
 	}
-	return s.print(winRate(won, played))
+	return printText(winRate(won, played))
 }
 
 // winRate gives Wilson's interval, which unlike the usual one holds near 0 and 100 %.

@@ -16,7 +16,7 @@ type boardFlags struct {
 	inputFlags
 }
 
-func (f boardFlags) request(c *console, rules *pb.Rules) (*pb.NewGameRequest, error) {
+func (f boardFlags) request(rules *pb.Rules) (*pb.NewGameRequest, error) {
 	if f.File == "" {
 		if f.InputFormat != boardfile.Auto {
 			return nil, usageError("--input-format goes with --file")
@@ -26,7 +26,7 @@ func (f boardFlags) request(c *console, rules *pb.Rules) (*pb.NewGameRequest, er
 	if f.Spec.given() {
 		return nil, usageError("--file gives the whole board, so it cannot be used with the flags that deal one")
 	}
-	layout, err := c.readLayout(string(f.File), f.inputFlags)
+	layout, err := readLayout(string(f.File), f.inputFlags)
 	return &pb.NewGameRequest{Layout: layout, Rules: rules}, err
 }
 

@@ -23,7 +23,7 @@ Example:
 }
 
 func (c *updateCmd) Run(ctx context.Context, s *session) error {
-	layout, err := s.readLayout(c.File, c.inputFlags)
+	layout, err := readLayout(c.File, c.inputFlags)
 	if err != nil {
 		return err
 	}

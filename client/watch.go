@@ -36,7 +36,7 @@ func (c *watchCmd) Run(ctx context.Context, s *session) error {
 			return err
 		}
 		if event.Kind == minesweeper.Opened && opened {
-			s.note(draw.HistoryChanged)
+			note(draw.HistoryChanged)
 		}
 		opened = true
 		if err := c.printEvent(s, event); err != nil {
@@ -53,19 +53,18 @@ func (c *watchCmd) printEvent(s *session, event minesweeper.Event) error {
 	if event.Kind == minesweeper.Opened && c.From == nil {
 		at = time.Now()
 	}
-	theme := s.theme()
 	switch {
 	case event.Kind == minesweeper.Disconnected:
-		s.note("lost the server; reconnecting")
+		note("lost the server; reconnecting")
 	case event.Kind == minesweeper.Reconnected:
-		s.note("reconnected")
+		note("reconnected")
 	case s.flags.JSON:
-		return s.printJSON(event.Message)
+		return printJSON(event.Message)
 	case event.Kind == minesweeper.Opened:
-		return s.print(theme.Game(event.Game, at))
+		return printText(theme.Game(event.Game, at))
 	case event.Kind == minesweeper.Updated:
 		move := theme.Paint(draw.Strong, draw.Move(event.Message.GetUpdate()))
-		return s.print("\n" + move + "\n" + theme.Game(event.Game, at))
+		return printText("\n" + move + "\n" + theme.Game(event.Game, at))
 	}
 	return nil
 }
