@@ -17,7 +17,8 @@ import (
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 )
 
-// connect makes the client for the server that the flags name. It sends nothing yet.
+// connect makes the client for the server that the flags name. It sends nothing yet,
+// and lasts as long as the program.
 func (s *session) connect() error {
 	addr := s.flags.Addr
 	if (s.flags.TLSCert == "") != (s.flags.TLSKey == "") {
@@ -43,12 +44,6 @@ func (s *session) connect() error {
 		return fmt.Errorf("--addr: %q is not an address; give HOST:PORT", addr)
 	}
 	return nil
-}
-
-func (s *session) close() {
-	if s.client != nil {
-		_ = s.client.Close() // fails only if it was closed before
-	}
 }
 
 // withTimeout keeps a command from waiting for ever on a server that never answers.

@@ -42,7 +42,6 @@ func TestATokenLeavesTheMachineInTheClearOnlyWithPlaintext(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := &session{flags: parsed.globalFlags}
-		defer s.close()
 		return s.connect()
 	}
 	if err := connect(); err == nil || !strings.Contains(err.Error(), "--plaintext") {

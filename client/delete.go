@@ -24,7 +24,7 @@ func (*deleteCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
 		return err
 	}
 	if keys.OwnerID != "" { // it was the remembered game
-		if err := recent.Forget(s.flags.Addr); err != nil {
+		if err := recent.Save(s.flags.Addr, recent.Keys{}); err != nil {
 			note("cannot forget the deleted game: " + err.Error())
 		}
 	}

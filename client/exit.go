@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"regexp"
-	"slices"
 
 	"github.com/alecthomas/kong"
 )
@@ -31,14 +30,10 @@ func reportParseError(err error) int {
 	case command.Selected() == nil && command.Error == nil: // there is no command, and nothing else is wrong
 		_ = command.PrintUsage(false) // the status is the same either way
 		return exitUsage
-	case negativeNumber.MatchString(err.Error()) && takesCell(command.Selected()):
-		return report(command, usageError("rows and columns count from 0, so neither can be negative"))
+	case negativeNumber.MatchString(err.Error()):
+		return report(command, usageError("no argument can be negative, and rows and columns count from 0"))
 	}
 	return report(command, usageError(err.Error()))
-}
-
-func takesCell(command *kong.Node) bool {
-	return command != nil && slices.ContainsFunc(command.Positional, func(arg *kong.Positional) bool { return arg.Name == "row" })
 }
 
 // report prints a command's error, if it has one, and returns the exit status.

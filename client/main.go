@@ -88,7 +88,6 @@ func run(args []string) int {
 		return reportParseError(err)
 	}
 	s := &session{flags: cli.globalFlags}
-	defer s.close()
 	// The parser works out only what a command's Run asks for. So a command that takes
 	// no session has no client, and one that takes no game needs none to exist.
 	err = errors.Join(

@@ -67,12 +67,3 @@ func Save(addr string, game Keys) error {
 	}
 	return err
 }
-
-// Forget removes the game for addr.
-func Forget(addr string) error {
-	name, err := path(addr)
-	if err != nil {
-		return err
-	}
-	return os.Remove(name)
-}

@@ -17,7 +17,7 @@ func TestEachAddressKeepsItsOwnGame(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := Forget("a:2"); err != nil {
+	if err := Save("a:2", Keys{}); err != nil {
 		t.Fatal(err)
 	}
 	games["a:2"] = Keys{}
