@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -53,24 +54,17 @@ func (c *Client) invoke(
 	}
 }
 
-// withRequestID gives a move a request_id if it has none. It does so in a copy,
-// since the caller may send the same message again as a new move.
+// withRequestID gives a move, which is any request with a field for one, a request_id if
+// it has none. It does so in a copy, since the caller may send the same message again
+// as a new move.
 func withRequestID(request proto.Message) (_ proto.Message, isMove bool) {
-	switch move := request.(type) {
-	case *pb.RevealRequest:
-		if move != nil && move.RequestId == "" {
-			move = proto.CloneOf(move)
-			move.RequestId = cryptorand.Text()
-		}
-		return move, true
-	case *pb.PlayRequest:
-		if move != nil && move.RequestId == "" {
-			move = proto.CloneOf(move)
-			move.RequestId = cryptorand.Text()
-		}
-		return move, true
+	message := request.ProtoReflect()
+	field := message.Descriptor().Fields().ByName("request_id")
+	if field != nil && message.IsValid() && !message.Has(field) {
+		request = proto.Clone(request)
+		request.ProtoReflect().Set(field, protoreflect.ValueOfString(cryptorand.Text()))
 	}
-	return request, false
+	return request, field != nil
 }
 
 // isTemporary reports whether a request that failed with err may succeed later.
