@@ -234,13 +234,13 @@ func (d *dealer) playAndCharge() (won bool) {
 	return won
 }
 
-// tryCounting reports whether counting proves a cell safe. A count that fails
-// proves nothing; if the context has ended, the next payment finds that out.
+// tryCounting reports whether counting proves a cell safe. If the context has ended,
+// the next payment finds that out.
 func (d *dealer) tryCounting() bool {
 	b := newBudget(d.budget.ctx, countSteps)
-	found, err := d.findSafeByCounting(b)
+	found := d.findSafeByCounting(b)
 	d.unpaid += countSteps - b.left
-	return err == nil && found
+	return found
 }
 
 func (d *dealer) pay(steps int) bool {

@@ -126,18 +126,17 @@ func demand(p *position, targets []engine.Cell, rules engine.Rules, b *budget) (
 	}
 
 	doubtful, _ := p.undecidedAmong(targets)
-	if !needless {
-		layout = c.sampleAny([]*position{p.supposingSafe(doubtful)}, b)
-		return layout, false, b.err
-	}
-	// Each layout with a mine among the cells has exactly one first such mine.
-	cases := make([]*position, len(doubtful))
-	for k, first := range doubtful {
-		cases[k] = p.supposingSafe(doubtful[:k])
-		cases[k].markMined(first)
+	cases := []*position{p.supposingSafe(doubtful)}
+	if needless {
+		// Each layout with a mine among the cells has exactly one first such mine.
+		cases = make([]*position, len(doubtful))
+		for k, first := range doubtful {
+			cases[k] = p.supposingSafe(doubtful[:k])
+			cases[k].markMined(first)
+		}
 	}
 	layout = c.sampleAny(cases, b)
-	return layout, true, b.err
+	return layout, needless, b.err
 }
 
 // sampleAny returns a secret random one of all the layouts that fit any of cases, or

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,12 +51,8 @@ func Grade(ctx context.Context, layout []string, start engine.Cell) (Difficulty,
 	}
 	b := newBudget(ctx, oddsSteps)
 	for !pl.play(Medium) {
-		found, err := pl.findSafeByCounting(b)
-		if err != nil {
-			return AnyDifficulty, err
-		}
-		if !found {
-			return AnyDifficulty, ErrNeedsGuess
+		if !pl.findSafeByCounting(b) {
+			return AnyDifficulty, cmp.Or(b.err, ErrNeedsGuess)
 		}
 	}
 	return pl.needed, nil

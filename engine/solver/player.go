@@ -41,21 +41,16 @@ func (pl *player) play(limit Difficulty) (won bool) {
 }
 
 // findSafeByCounting reports whether all the numbers and the mine total
-// together prove a cell safe. If so, it marks every cell that they decide.
-func (pl *player) findSafeByCounting(b *budget) (found bool, err error) {
+// together prove a cell safe. If so, it marks every cell that they decide. A count
+// that fails proves nothing.
+func (pl *player) findSafeByCounting(b *budget) bool {
 	p, c := pl.known, &pl.counter
-	if err := c.count(p, b); err != nil {
-		return false, err
-	}
-	if c.lowestProbability() > 0 {
-		return false, nil
-	}
-	if !b.spend(len(p.cells)) {
-		return false, b.err
+	if c.count(p, b) != nil || c.lowestProbability() > 0 || !b.spend(len(p.cells)) {
+		return false
 	}
 	pl.needed = Hard
 	markInOrder(p, c)
-	return true, nil
+	return true
 }
 
 // isSettled reports whether the undecided cells are all safe or all mines.
