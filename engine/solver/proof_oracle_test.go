@@ -125,16 +125,15 @@ func (ch *proofChecker) fits(step solver.Deduction, known mineCounts) bool {
 		next, left int
 		needs      string
 	}
-	tried := map[place]bool{}
+	failed := map[place]bool{}
 	var fill func(next, left int) bool
 	fill = func(next, left int) bool {
 		if next == len(order) {
 			return 0 <= left && left <= len(ch.hidden)-len(known)-len(order)
 		}
-		if tried[place{next, left, string(needs)}] {
+		if failed[place{next, left, string(needs)}] {
 			return false
 		}
-		tried[place{next, left, string(needs)}] = true
 		for mine := range byte(2) {
 			ok := true
 			for _, k := range touching[order[next]] {
@@ -148,6 +147,7 @@ func (ch *proofChecker) fits(step solver.Deduction, known mineCounts) bool {
 				needs[k], rooms[k] = needs[k]+mine, rooms[k]+1
 			}
 		}
+		failed[place{next, left, string(needs)}] = true
 		return false
 	}
 	return fill(0, left)
@@ -166,9 +166,10 @@ func (ch *proofChecker) proves(step solver.Deduction, known mineCounts, c engine
 
 // apply adds to known all that follows from the numbers of a step, whatever it lists.
 func (ch *proofChecker) apply(step solver.Deduction, known mineCounts) {
-	for _, n := range step.Numbers {
+	for k, n := range step.Numbers {
 		for _, c := range ch.around[n] {
-			if ch.proves(step, known, c) {
+			tried := slices.ContainsFunc(step.Numbers[:k], func(earlier engine.Cell) bool { return adjacent(earlier, c) })
+			if !tried && ch.proves(step, known, c) {
 				known[c] = ch.certain[c]
 			}
 		}
