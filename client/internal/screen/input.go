@@ -28,9 +28,15 @@ var wheelSteps = map[tea.MouseButton]cell{
 }
 
 func (m *model) press(key string) tea.Cmd {
-	m.notice = ""
-	if m.confirming {
-		return m.confirmNewGame(key)
+	asked := m.confirming
+	m.notice, m.confirming = "", false
+	switch {
+	case key == "q" || key == "ctrl+c":
+		return tea.Quit
+	case key == "n" && m.over(), asked && (key == "y" || key == "Y"):
+		return m.leave(m.NextGame)
+	case asked: // any other key means no
+		return nil
 	}
 	switch key {
 	case "space", "enter":
@@ -46,11 +52,9 @@ func (m *model) press(key string) tea.Cmd {
 	case "esc":
 		m.lesson = nil
 	case "u":
-		return m.enqueue(queuedMove{leave: toFork})
+		return m.leave(m.Undo)
 	case "n":
-		return m.askForNewGame()
-	case "q", "ctrl+c":
-		return tea.Quit
+		m.confirming = true
 	case "ctrl+z":
 		return tea.Suspend
 	}

@@ -12,35 +12,28 @@ import (
 // However fast the keys come, moves then keep their order, and a second press of
 // f takes back the flag of the first.
 type moveQueue struct {
-	waiting []queuedMove
-	last    *pb.Move // the move that was sent most recently
+	waiting []func() tea.Cmd // each sends a move, or leaves for another game
+	last    *pb.Move         // the move that was sent most recently
 	sending bool
 	awaited int32 // the version that the last move made
-}
-
-// A queuedMove is a key or click on a cell. A mark that the cell turns out to have
-// already is taken off.
-type queuedMove struct {
-	leave  destination // if set, it is a press of u or n instead
-	action pb.Action
-	cell
 }
 
 // act queues a move on the cell under the cursor. A reveal becomes a chord if the
 // player can see a number there, as in other Minesweepers.
 func (m *model) act(action pb.Action) tea.Cmd {
-	if action == pb.Action_ACTION_REVEAL && draw.IsNumber(m.at(m.cursor)) {
-		action = pb.Action_ACTION_CHORD
-	}
-	return m.enqueue(queuedMove{action: action, cell: m.cursor})
-}
-
-func (m *model) enqueue(move queuedMove) tea.Cmd {
-	if m.spectating() && move.leave != toNextGame {
+	if m.spectating() {
 		m.notice = "this is a watch_id, which can only look on"
 		return nil
 	}
-	m.moves.waiting = append(m.moves.waiting, move)
+	if action == pb.Action_ACTION_REVEAL && draw.IsNumber(m.at(m.cursor)) {
+		action = pb.Action_ACTION_CHORD
+	}
+	target := m.cursor
+	return m.enqueue(func() tea.Cmd { return m.play(action, target) })
+}
+
+func (m *model) enqueue(send func() tea.Cmd) tea.Cmd {
+	m.moves.waiting = append(m.moves.waiting, send)
 	return m.sendNext()
 }
 
@@ -54,26 +47,23 @@ func (m *model) sendNext() tea.Cmd {
 	}
 	next := queue.waiting[0]
 	queue.waiting = queue.waiting[1:]
-	if next.leave != 0 {
-		queue.sending = true
-		return m.leave(next.leave)
-	}
+	return next()
+}
+
+// play sends a move. A mark that the cell turns out to have already is taken off.
+func (m *model) play(action pb.Action, target cell) tea.Cmd {
 	if m.over() {
 		m.notice = "the game is over; u takes a move back, and n starts another"
 		return m.sendNext()
 	}
-	queue.last = m.resolve(next)
-	queue.sending = true
-	request := &pb.PlayRequest{GameId: m.GameID, Moves: []*pb.Move{queue.last}, Player: m.Player}
-	return call(m, func() (*pb.PlayResponse, error) { return m.Service.Play(m.ctx, request) }, m.onPlayed)
-}
-
-func (g *gameState) resolve(move queuedMove) *pb.Move {
-	shown := g.at(move.cell)
-	if move.action == pb.Action_ACTION_FLAG && shown == 'F' || move.action == pb.Action_ACTION_QUESTION && shown == '?' {
-		move.action = pb.Action_ACTION_UNMARK
+	shown := m.at(target)
+	if action == pb.Action_ACTION_FLAG && shown == 'F' || action == pb.Action_ACTION_QUESTION && shown == '?' {
+		action = pb.Action_ACTION_UNMARK
 	}
-	return &pb.Move{Action: move.action, Row: new(int32(move.row)), Col: new(int32(move.col))}
+	m.moves.last = &pb.Move{Action: action, Row: new(int32(target.row)), Col: new(int32(target.col))}
+	m.moves.sending = true
+	request := &pb.PlayRequest{GameId: m.GameID, Moves: []*pb.Move{m.moves.last}, Player: m.Player}
+	return call(m, func() (*pb.PlayResponse, error) { return m.Service.Play(m.ctx, request) }, m.onPlayed)
 }
 
 // onFailure drops the moves that are waiting, since they may have counted on the one that failed.

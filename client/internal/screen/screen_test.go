@@ -76,7 +76,9 @@ func (h *harness) NextGame(context.Context, GameRef) (GameRef, error) {
 
 func (h *harness) Undo(_ context.Context, ref GameRef) (GameRef, error) {
 	h.calls = append(h.calls, fmt.Sprintf("undo %s at %d", ref.GameID, ref.Game.GetProgress().GetVersion()))
-	return refOf(ref.GameID+"'", hidden(h.m.size())), h.failure
+	fork := hidden(h.m.size())
+	fork.Forked = true
+	return refOf(ref.GameID+"'", fork), h.failure
 }
 
 func (h *harness) Remember(keys recent.Keys) error {
@@ -288,7 +290,7 @@ func TestFailures(t *testing.T) {
 
 func TestASpectatorCannotMove(t *testing.T) {
 	h := newHarness(t, "watch", hidden(1, 1))
-	h.press(" f?cu")
+	h.press(" f?c")
 	h.called()
 	h.shows("can only look on")
 	h.lacks("space")
