@@ -55,7 +55,6 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 			return s.fork(ctx, from.TrailBefore(from.Game.GetProgress().GetVersion()), withClockAtFirstMove(from.Game.GetRules()))
 		},
 		Remember: s.remember,
-		Out:      os.Stdout,
 	})
 	return s.printResumeCommands(result, err)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/minesweeper/minesweeper/client/internal/recent"
@@ -34,10 +35,11 @@ func dial(t *testing.T, addr string) *minesweeper.Client {
 func openTerminal(t *testing.T, addr, player string, ref screen.GameRef) *terminal {
 	in, keys := io.Pipe()
 	term := &terminal{t: t, keys: keys, left: make(chan screen.Result, 1)}
-	options := screen.Options{Service: dial(t, addr), Player: player, Explain: error.Error, In: in, Out: &term.display}
+	options := screen.Options{Service: dial(t, addr), Player: player, Explain: error.Error}
+	settings := []tea.ProgramOption{tea.WithInput(in), tea.WithOutput(&term.display), tea.WithWindowSize(80, 24)}
 	go func() {
 		defer close(term.left)
-		if result, err := screen.Run(t.Context(), ref, options); err == nil {
+		if result, err := screen.Run(t.Context(), ref, options, settings...); err == nil {
 			term.left <- result
 		}
 	}()

@@ -8,7 +8,6 @@ package screen
 import (
 	"context"
 	"errors"
-	"io"
 	"iter"
 
 	tea "charm.land/bubbletea/v2"
@@ -42,8 +41,6 @@ type Options struct {
 	NextGame, Undo func(context.Context, GameRef) (GameRef, error)
 	// Remember is told of each game that the screen moves on to. Its error is only shown.
 	Remember func(recent.Keys) error
-	In       io.Reader // nil means the terminal, even if standard input is a pipe
-	Out      io.Writer
 }
 
 // GameRef is a game and the keys by which it is reached.
@@ -64,20 +61,12 @@ type Result struct {
 }
 
 // Run shows a game until the player quits. Whatever happens, it restores the
-// terminal and returns a Result.
-func Run(ctx context.Context, ref GameRef, options Options) (Result, error) {
+// terminal and returns a Result. It reads the terminal even if standard input is a pipe.
+func Run(ctx context.Context, ref GameRef, options Options, settings ...tea.ProgramOption) (Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	m := newModel(ctx, ref, options)
-	settings := []tea.ProgramOption{
-		tea.WithContext(ctx),
-		tea.WithOutput(options.Out),
-		tea.WithWindowSize(m.width, m.height), // unless the output has a size of its own
-	}
-	if options.In != nil {
-		settings = append(settings, tea.WithInput(options.In))
-	}
-	program := tea.NewProgram(m, settings...)
+	program := tea.NewProgram(m, append(settings, tea.WithContext(ctx))...)
 	m.send = program.Send
 	_, err := program.Run()
 	result := Result{Last: m.GameRef, Unfinished: m.unfinished}
