@@ -1,5 +1,7 @@
 package main
 
+import "github.com/minesweeper/minesweeper/client/internal/boardfile"
+
 type convertCmd struct {
 	File string `arg:"" completion-predictor:"file" help:"A board file, a link, or - for standard input."`
 	inputFlags
@@ -20,14 +22,9 @@ func (c *convertCmd) Run(flags globalFlags) error {
 	if flags.JSON {
 		return usageError("convert has no reply for --json to print, but the leetcode and exercism formats are JSON")
 	}
-	file, err := readFile(c.File, c.inputFlags)
+	boards, err := readFile(c.File, c.inputFlags, func(file *boardfile.File) (string, error) { return file.Convert(c.Format) })
 	if err != nil {
 		return err
 	}
-	boards, err := file.Convert(c.Format)
-	if err != nil {
-		return fileError(c.File, err)
-	}
-	note(file.Notes...)
 	return printBoards(boards, c.Format)
 }

@@ -22,25 +22,32 @@ type outputFlags struct {
 	Format boardfile.Format `enum:"${written}" default:"grid" placeholder:"F" help:"Write grid (the default), layout, leetcode, kata, exercism, mbf or link."`
 }
 
-// readFile reads the named file, standard input for "-", or a link that stands for one.
-func readFile(name string, flags inputFlags) (*boardfile.File, error) {
-	var in io.Reader = os.Stdin
-	if isLink(name) {
-		in = strings.NewReader(name)
-		flags.InputFormat = boardfile.Link
-	} else if name != "-" {
+// readFile reads the named file, standard input for "-", or a link that stands for one,
+// and returns what take makes of it. It prints the file's notes, and names it in an error.
+func readFile[T any](name string, flags inputFlags, take func(*boardfile.File) (T, error)) (result T, err error) {
+	var in io.Reader
+	switch {
+	case name == "-":
+		name, in = "standard input", os.Stdin
+	case isLink(name):
+		name, in, flags.InputFormat = "the link", strings.NewReader(name), boardfile.Link
+	default:
 		opened, err := os.Open(name)
 		if err != nil {
-			return nil, fileError(name, err)
+			return result, fileError(name, err)
 		}
 		defer opened.Close() //nolint:errcheck // nothing was written
 		in = opened
 	}
 	file, err := boardfile.Read(in, flags.InputFormat)
-	if err != nil {
-		return nil, fileError(name, err)
+	if err == nil {
+		result, err = take(file)
 	}
-	return file, nil
+	if err != nil {
+		return result, fileError(name, err)
+	}
+	note(file.Notes...)
+	return result, nil
 }
 
 var linkStart = regexp.MustCompile(`(?i)^https?://|\b[bm]=\w*&`)
@@ -52,29 +59,10 @@ func isLink(name string) bool {
 }
 
 func fileError(name string, err error) error {
-	if name == "-" {
-		name = "standard input"
-	} else if isLink(name) {
-		name = "the link"
-	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // without a second copy of the name
 	}
 	return fmt.Errorf("%s: %w", name, err)
-}
-
-// readLayout reads a file that holds one board.
-func readLayout(name string, flags inputFlags) ([]string, error) {
-	file, err := readFile(name, flags)
-	if err != nil {
-		return nil, err
-	}
-	layout, err := file.Layout()
-	if err != nil {
-		return nil, fileError(name, err)
-	}
-	note(file.Notes...)
-	return layout, nil
 }
 
 // printBoards prints boards that are encoded in the given format.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"syscall"
 
+	"github.com/minesweeper/minesweeper/client/internal/boardfile"
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -74,28 +75,20 @@ func (c *hintCmd) position(ctx context.Context, s *session) (*pb.Game, error) {
 
 // fromFile returns a position as a game that has only a board and a number of mines.
 func (c *hintCmd) fromFile() (*pb.Game, error) {
-	file, err := readFile(string(c.File), c.inputFlags)
-	if err != nil {
-		return nil, withPositionHelp(err)
-	}
-	board, mines, err := file.Position(c.Mines)
-	if err != nil {
-		return nil, withPositionHelp(fileError(string(c.File), err))
-	}
-	if mines == nil {
+	game, err := readFile(string(c.File), c.inputFlags, func(file *boardfile.File) (*pb.Game, error) {
+		board, mines, err := file.Position(c.Mines)
+		return &pb.Game{Board: board, Mines: mines, FirstReveal: pb.FirstReveal_FIRST_REVEAL_UNPROTECTED}, err
+	})
+	switch _, isUnreadable := errors.AsType[syscall.Errno](err); {
+	case isUnreadable:
+		return nil, err
+	case err != nil:
+		// A position in an unknown notation is refused as the format that it is most like, which alone would mislead.
+		return nil, fmt.Errorf("%w; `minesweeper hint --help` shows how to write a position", err)
+	case game.Mines == nil:
 		return nil, usageError("the file does not say how many mines there are, so pass --mines N")
 	}
-	note(file.Notes...)
-	return &pb.Game{Board: board, Mines: mines, FirstReveal: pb.FirstReveal_FIRST_REVEAL_UNPROTECTED}, nil
-}
-
-// withPositionHelp adds where to learn the notation. A position in an unknown one is
-// refused as the format that it is most like, which alone would mislead.
-func withPositionHelp(err error) error {
-	if _, isUnreadable := errors.AsType[syscall.Errno](err); isUnreadable {
-		return err
-	}
-	return fmt.Errorf("%w; `minesweeper hint --help` shows how to write a position", err)
+	return game, nil
 }
 
 func (s *session) analyze(ctx context.Context, game *pb.Game) (*pb.AnalyzeResponse, error) {

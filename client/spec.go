@@ -26,7 +26,7 @@ func (f boardFlags) request(rules *pb.Rules) (*pb.NewGameRequest, error) {
 	if f.Spec.given() {
 		return nil, usageError("--file gives the whole board, so it cannot be used with the flags that deal one")
 	}
-	layout, err := readLayout(string(f.File), f.inputFlags)
+	layout, err := readFile(string(f.File), f.inputFlags, (*boardfile.File).Layout)
 	return &pb.NewGameRequest{Layout: layout, Rules: rules}, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/minesweeper/minesweeper/client/internal/boardfile"
 	"github.com/minesweeper/minesweeper/client/internal/draw"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -23,7 +24,7 @@ Example:
 }
 
 func (c *updateCmd) Run(ctx context.Context, s *session) error {
-	layout, err := readLayout(c.File, c.inputFlags)
+	layout, err := readFile(c.File, c.inputFlags, (*boardfile.File).Layout)
 	if err != nil {
 		return err
 	}
