@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
@@ -68,15 +67,10 @@ func (s *session) play(ctx context.Context, id string, moves ...*pb.Move) (*pb.P
 }
 
 func (s *session) printMove(reply gameReply, outcomes ...pb.Outcome) error {
-	now := time.Now()
-	if slices.Contains(outcomes, pb.Outcome_OUTCOME_APPLIED) {
-		now = reply.GetGame().GetUpdateTime().AsTime() // the server's clock is the one that counts
+	game := reply.GetGame()
+	if why := draw.NoEffect(outcomes...); why != "" {
+		defer note(why)
+		return s.reply(reply, theme.Game(game, time.Now()))
 	}
-	err := s.reply(reply, theme.Game(reply.GetGame(), now))
-	for _, outcome := range outcomes {
-		if why := draw.NoEffect(outcome); why != "" {
-			note(why)
-		}
-	}
-	return err
+	return s.reply(reply, theme.Game(game, game.GetUpdateTime().AsTime())) // the server's clock is the one that counts
 }

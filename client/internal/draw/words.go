@@ -59,21 +59,20 @@ func Move(update *pb.Update) string {
 	return line
 }
 
-// NoEffect says why a move changed nothing, or returns "" if it did.
-func NoEffect(outcome pb.Outcome) string {
-	switch outcome {
-	case pb.Outcome_OUTCOME_APPLIED:
+var noEffect = map[pb.Outcome]string{
+	pb.Outcome_OUTCOME_ALREADY_OPEN: ": that cell is already open",
+	pb.Outcome_OUTCOME_FLAGGED:      ": that cell is flagged; unmark it first",
+	pb.Outcome_OUTCOME_SAME_MARK:    ": that cell is already marked that way",
+	pb.Outcome_OUTCOME_NO_CHORD:     ": a chord needs a number with that many flags around it",
+}
+
+// NoEffect says why a move changed nothing, given the outcomes of the request that held
+// only that move. It returns "" if the move was applied.
+func NoEffect(outcomes ...pb.Outcome) string {
+	if len(outcomes) == 0 || outcomes[0] == pb.Outcome_OUTCOME_APPLIED {
 		return ""
-	case pb.Outcome_OUTCOME_ALREADY_OPEN:
-		return "nothing changed: that cell is already open"
-	case pb.Outcome_OUTCOME_FLAGGED:
-		return "nothing changed: that cell is flagged; unmark it first"
-	case pb.Outcome_OUTCOME_SAME_MARK:
-		return "nothing changed: that cell is already marked that way"
-	case pb.Outcome_OUTCOME_NO_CHORD:
-		return "nothing changed: a chord needs a number with that many flags around it"
 	}
-	return "nothing changed"
+	return "nothing changed" + noEffect[outcomes[0]]
 }
 
 // enumWord turns the name of an enum value, such as STATE_WON, into "won".

@@ -1,6 +1,8 @@
 package screen
 
 import (
+	"cmp"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/minesweeper/minesweeper/client/internal/draw"
@@ -82,10 +84,6 @@ func (m *model) onPlayed(reply *pb.PlayResponse, err error) tea.Cmd {
 	}
 	m.moves.sending = false
 	m.moves.awaited = reply.GetUpdate().GetProgress().GetVersion()
-	for _, outcome := range reply.GetOutcomes() {
-		if why := draw.NoEffect(outcome); why != "" {
-			m.notice = why
-		}
-	}
+	m.notice = cmp.Or(draw.NoEffect(reply.GetOutcomes()...), m.notice)
 	return m.sendNext()
 }
