@@ -60,7 +60,8 @@ var (
 	flagNames = strings.NewReplacer(
 		"spec: ", "", "spec.start.", "--start ", "spec.first_reveal", "--first-reveal", "spec.no_guess", "--no-guess", "spec.", "--",
 		"no_guess", "--no-guess", "from_version", "--from", "player: ", "--player: ",
-		"rules.forgive_forced_guesses", "--forgive", "rules.punish_needless_guesses", "--punish", "fork.version", "--to", "fork.game_id: ", "",
+		"rules.forgive_forced_guesses", "--forgive", "rules.punish_needless_guesses", "--punish", "fork.version", "--to",
+		"fork.game_id: names a game that", "the game", "fork.game_id: ", "",
 		"cell: ", "--cell: ", "cell.row", "--cell row", "cell.col", "--cell col",
 		"rules.lives", "--lives", "rules.time_limit", "--time-limit", "with difficulty", "with --difficulty",
 		"FIRST_REVEAL_OPENING", "opening", "FIRST_REVEAL_SAFE", "safe", "FIRST_REVEAL_UNPROTECTED", "unprotected",

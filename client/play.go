@@ -52,7 +52,7 @@ func (c *playCmd) Run(ctx context.Context, s *session) error {
 		Hint:        s.hint,
 		NextGame:    func(ctx context.Context, _ screen.GameRef) (screen.GameRef, error) { return s.newGame(ctx, next) },
 		Undo: func(ctx context.Context, from screen.GameRef) (screen.GameRef, error) {
-			return s.fork(ctx, from.TrailBefore(from.Game.GetProgress().GetVersion()), withClockAtFirstMove(from.Game.GetRules()))
+			return s.undo(ctx, from, nil, withClockAtFirstMove(from.Game.GetRules()))
 		},
 		Remember: s.remember,
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/minesweeper/minesweeper/client/internal/recent"
 	"github.com/minesweeper/minesweeper/client/internal/screen"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
@@ -23,19 +22,19 @@ Example:
 }
 
 func (c *undoCmd) Run(ctx context.Context, s *session, ref screen.GameRef) error {
-	trail := ref.TrailBefore(ref.Game.GetProgress().GetVersion())
-	if c.To != nil {
-		trail = ref.TrailTo(*c.To)
-	}
-	fork, err := s.fork(ctx, trail, nil)
+	fork, err := s.undo(ctx, ref, c.To, nil)
 	if err != nil {
 		return err
 	}
 	return s.printNewGame(fork)
 }
 
-// fork starts a game at the end of a trail. With nil for rules, they stay as they were.
-func (s *session) fork(ctx context.Context, trail []recent.Position, rules *pb.Rules) (screen.GameRef, error) {
+// undo forks a game at a version or, for nil, one move back. With nil for rules, they stay as they were.
+func (s *session) undo(ctx context.Context, ref screen.GameRef, to *int32, rules *pb.Rules) (screen.GameRef, error) {
+	trail := ref.TrailBefore(ref.Game.GetProgress().GetVersion())
+	if to != nil {
+		trail = ref.TrailTo(*to)
+	}
 	if len(trail) == 0 {
 		return screen.GameRef{}, errors.New("there is no move to take back")
 	}
