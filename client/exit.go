@@ -20,10 +20,10 @@ const (
 // negativeNumber is how the parser refuses one that stands where an argument should.
 var negativeNumber = regexp.MustCompile(`^unknown flag -\d`)
 
-func reportParseError(err error) int {
+func (f globalFlags) reportParseError(err error) int {
 	parseErr, ok := errors.AsType[*kong.ParseError](err)
 	if !ok {
-		return report(nil, usageError(err.Error()))
+		return f.report(nil, usageError(err.Error()))
 	}
 	command := parseErr.Context
 	switch {
@@ -31,19 +31,19 @@ func reportParseError(err error) int {
 		_ = command.PrintUsage(false) // the status is the same either way
 		return exitUsage
 	case negativeNumber.MatchString(err.Error()):
-		return report(command, usageError("no argument can be negative, and rows and columns count from 0"))
+		return f.report(command, usageError("no argument can be negative, and rows and columns count from 0"))
 	}
-	return report(command, usageError(err.Error()))
+	return f.report(command, usageError(err.Error()))
 }
 
 // report prints a command's error, if it has one, and returns the exit status.
-func report(command *kong.Context, err error) int {
+func (f globalFlags) report(command *kong.Context, err error) int {
 	if err == nil {
 		return 0
 	}
 	usage, ok := errors.AsType[usageError](err)
 	if !ok {
-		note("minesweeper: " + err.Error())
+		note("minesweeper: " + f.explain(err))
 		return exitFailure
 	}
 	help := "minesweeper --help"

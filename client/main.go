@@ -75,17 +75,17 @@ func newParser(cli *cli) *kong.Kong {
 
 // run carries out one command line and returns its exit status.
 func run(args []string) int {
+	cli := newCLI()
 	for _, arg := range args {
 		if !utf8.ValidString(arg) { // the parser would replace the bad bytes, and so change a seed
-			return report(nil, usageError(fmt.Sprintf("%q is not UTF-8", arg)))
+			return cli.report(nil, usageError(fmt.Sprintf("%q is not UTF-8", arg)))
 		}
 	}
-	cli := newCLI()
 	parser := newParser(cli)
 	completeIfAsked(parser)
 	command, err := parser.Parse(args)
 	if err != nil {
-		return reportParseError(err)
+		return cli.reportParseError(err)
 	}
 	s := &session{flags: cli.globalFlags}
 	// The parser works out only what a command's Run asks for. So a command that takes
@@ -98,10 +98,7 @@ func run(args []string) int {
 	if err == nil {
 		err = command.Run(cli.globalFlags)
 	}
-	if _, isUsage := errors.AsType[usageError](err); err != nil && !isUsage {
-		err = errors.New(s.flags.explain(err))
-	}
-	return report(command, err)
+	return cli.report(command, err)
 }
 
 func version() string {

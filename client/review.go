@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/minesweeper/minesweeper/client/internal/recent"
+	"github.com/minesweeper/minesweeper/client/internal/screen"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -18,23 +18,19 @@ Example:
 	minesweeper review --game WATCH_ID`
 }
 
-func (*reviewCmd) Run(ctx context.Context, s *session, keys recent.Keys) error {
-	review, err := s.client.ReviewGame(ctx, &pb.ReviewGameRequest{GameId: keys.GameID})
+func (*reviewCmd) Run(ctx context.Context, s *session, ref screen.GameRef) error {
+	review, err := s.client.ReviewGame(ctx, &pb.ReviewGameRequest{GameId: ref.GameID})
 	if err != nil {
 		return err
 	}
 	if s.flags.JSON {
 		return printJSON(review)
 	}
-	reply, err := s.client.GetGame(ctx, &pb.GetGameRequest{GameId: keys.GameID})
+	proofs, err := s.proveSafeCells(ctx, ref.GameID, review.GetGuesses())
 	if err != nil {
 		return err
 	}
-	proofs, err := s.proveSafeCells(ctx, keys.GameID, review.GetGuesses())
-	if err != nil {
-		return err
-	}
-	return printText(theme.Review(reply.GetGame(), review, proofs))
+	return printText(theme.Review(ref.Game, review, proofs))
 }
 
 // proveSafeCells proves each guess's safe cell on the board just before it, and
