@@ -52,28 +52,12 @@ func (m *model) message() []string {
 	return wrap(parts, "   ", m.width)
 }
 
-var bindings = []struct {
-	key, does string
-	isMove    bool // hidden from spectators
-}{
-	{key: "arrows", does: "move"},
-	{key: "space", does: "open", isMove: true},
-	{key: "f", does: "flag", isMove: true},
-	{key: "?", does: "mark", isMove: true},
-	{key: "c", does: "chord", isMove: true},
-	{key: "i", does: "hint"},
-	{key: "u", does: "undo", isMove: true},
-	{key: "n", does: "new"},
-	{key: "q", does: "quit"},
-}
-
 func (m *model) keys() []string {
-	var items []string
-	for _, b := range bindings {
-		if !b.isMove || !m.spectating() {
-			items = append(items, m.key(b.key, b.does))
-		}
+	items := []string{m.key("arrows", "move")}
+	if !m.spectating() {
+		items = append(items, m.key("space", "open"), m.key("f", "flag"), m.key("?", "mark"), m.key("c", "chord"))
 	}
+	items = append(items, m.key("i", "hint"), m.key("u", "undo"), m.key("n", "new"), m.key("q", "quit"))
 	return wrap(items, "  ", m.width)
 }
 

@@ -55,7 +55,7 @@ func (m *model) lessonKeys() []string {
 	} else if m.lesson.step+1 < steps {
 		items = append(items, m.key("i", "next"))
 	}
-	if m.over() && !m.spectating() {
+	if m.over() {
 		items = append(items, m.key("u", "take it back"))
 	}
 	return append(items, m.key("esc", "close"))
