@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"google.golang.org/grpc/codes"
@@ -46,7 +45,7 @@ func (f globalFlags) explain(err error) string {
 	if reason == pb.ErrorReason_ERROR_REASON_UNSPECIFIED {
 		return f.explainTransport(s)
 	}
-	sentence := inClientTerms(s.Message())
+	sentence := flagNames.Replace(s.Message())
 	// A message with a second clause already says what to do.
 	if next, ok := advice[reason]; ok && !strings.Contains(sentence, ";") {
 		sentence += "; " + next
@@ -54,24 +53,16 @@ func (f globalFlags) explain(err error) string {
 	return sentence
 }
 
-var (
-	moveField = regexp.MustCompile(`^moves\[\d+\]\.`)
-	// flagNames pairs the contract's names with what the user types. Earlier pairs win.
-	flagNames = strings.NewReplacer(
-		"spec: ", "", "spec.start.", "--start ", "spec.first_reveal", "--first-reveal", "spec.no_guess", "--no-guess", "spec.", "--",
-		"no_guess", "--no-guess", "from_version", "--from", "player: ", "--player: ",
-		"rules.forgive_forced_guesses", "--forgive", "rules.punish_needless_guesses", "--punish", "fork.version", "--to",
-		"fork.game_id: names a game that", "the game", "fork.game_id: ", "",
-		"cell: ", "--cell: ", "cell.row", "--cell row", "cell.col", "--cell col",
-		"rules.lives", "--lives", "rules.time_limit", "--time-limit", "with difficulty", "with --difficulty",
-		"FIRST_REVEAL_OPENING", "opening", "FIRST_REVEAL_SAFE", "safe", "FIRST_REVEAL_UNPROTECTED", "unprotected",
-	)
+// flagNames pairs the contract's names with what the user types. Earlier pairs win.
+var flagNames = strings.NewReplacer(
+	"moves[0].", "", "spec: ", "", "spec.start.", "--start ", "spec.first_reveal", "--first-reveal", "spec.no_guess", "--no-guess", "spec.", "--",
+	"no_guess", "--no-guess", "from_version", "--from", "player: ", "--player: ",
+	"rules.forgive_forced_guesses", "--forgive", "rules.punish_needless_guesses", "--punish", "fork.version", "--to",
+	"fork.game_id: names a game that", "the game", "fork.game_id: ", "",
+	"cell: ", "--cell: ", "cell.row", "--cell row", "cell.col", "--cell col",
+	"rules.lives", "--lives", "rules.time_limit", "--time-limit", "with difficulty", "with --difficulty",
+	"FIRST_REVEAL_OPENING", "opening", "FIRST_REVEAL_SAFE", "safe", "FIRST_REVEAL_UNPROTECTED", "unprotected",
 )
-
-// inClientTerms renames the request's fields in a message to what the user typed.
-func inClientTerms(message string) string {
-	return flagNames.Replace(moveField.ReplaceAllString(message, ""))
-}
 
 // explainTransport explains a failure that gRPC reports on its own.
 func (f globalFlags) explainTransport(s *status.Status) string {
