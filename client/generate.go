@@ -38,7 +38,7 @@ func (c *generateCmd) Run(ctx context.Context, s *session) error {
 		return err
 	}
 	// Most formats cannot hold the start, and the board's promise depends on it.
-	if start := reply.GetStart(); start != nil && c.Spec.Start == nil {
+	if start := reply.GetStart(); start != nil && c.Spec.Start.cell == nil {
 		note("start at " + draw.CellName(start))
 	}
 	return nil

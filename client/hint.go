@@ -13,9 +13,9 @@ import (
 )
 
 type hintCmd struct {
-	File  nonEmpty  `arg:"" optional:"" completion-predictor:"file" help:"A position, a link, or - for standard input; by default the game."`
-	Mines *int32    `placeholder:"N" help:"All the mines on the file's board, flagged or not."`
-	Cell  *cellFlag `placeholder:"ROW,COL" help:"Explain this cell, or give its odds if nothing is proved of it."`
+	File  nonEmpty `arg:"" optional:"" completion-predictor:"file" help:"A position, a link, or - for standard input; by default the game."`
+	Mines *int32   `placeholder:"N" help:"All the mines on the file's board, flagged or not."`
+	Cell  cellFlag `placeholder:"ROW,COL" help:"Explain this cell, or give its odds if nothing is proved of it."`
 	inputFlags
 }
 
@@ -34,19 +34,20 @@ func (c *hintCmd) Run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if s.flags.JSON && c.Cell == nil {
+	asked := c.Cell.cell
+	if s.flags.JSON && asked == nil {
 		analysis, err := s.analyze(ctx, game)
 		if err != nil {
 			return err
 		}
 		return printJSON(analysis)
 	}
-	hint, err := s.hint(ctx, game, c.Cell.cell())
+	hint, err := s.hint(ctx, game, asked)
 	if err != nil {
 		return err
 	}
-	if c.Cell != nil && len(hint.Proof) == 0 {
-		odds := &pb.CellOdds{Row: &c.Cell.row, Col: &c.Cell.col, MineProbability: new(float64(hint.Chance()))}
+	if asked != nil && len(hint.Proof) == 0 {
+		odds := &pb.CellOdds{Row: asked.Row, Col: asked.Col, MineProbability: new(float64(hint.Chance()))}
 		return s.reply(odds, theme.Hint(hint))
 	}
 	return s.reply(&pb.ExplainResponse{Steps: hint.Proof}, theme.Hint(hint))

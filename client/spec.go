@@ -32,21 +32,21 @@ func (f boardFlags) request(rules *pb.Rules) (*pb.NewGameRequest, error) {
 
 // specFlags say how to deal a board. The server judges their values.
 type specFlags struct {
-	Preset      *string   `enum:"beginner,intermediate,expert" xor:"size" placeholder:"NAME" help:"beginner, intermediate or expert."`
-	Rows        *int32    `and:"size" xor:"size" placeholder:"R" help:"Height; with --cols and --mines, in place of --preset."`
-	Cols        *int32    `and:"size" placeholder:"C" help:"Width."`
-	Mines       *int32    `and:"size" placeholder:"N" help:"How many mines."`
-	Seed        string    `placeholder:"TEXT" help:"The same seed and first reveal deal the same board."`
-	Start       *cellFlag `placeholder:"ROW,COL" help:"Begin with this cell open."`
-	FirstReveal *string   `enum:"opening,safe,unprotected" placeholder:"RULE" help:"What the first reveal is promised: opening, safe or unprotected."`
-	NoGuess     bool      `help:"Deal a board that logic alone clears."`
-	Difficulty  *string   `enum:"easy,medium,hard" placeholder:"GRADE" help:"Deal a no-guess board that needs easy, medium or hard logic."`
+	Preset      *string  `enum:"beginner,intermediate,expert" xor:"size" placeholder:"NAME" help:"beginner, intermediate or expert."`
+	Rows        *int32   `and:"size" xor:"size" placeholder:"R" help:"Height; with --cols and --mines, in place of --preset."`
+	Cols        *int32   `and:"size" placeholder:"C" help:"Width."`
+	Mines       *int32   `and:"size" placeholder:"N" help:"How many mines."`
+	Seed        string   `placeholder:"TEXT" help:"The same seed and first reveal deal the same board."`
+	Start       cellFlag `placeholder:"ROW,COL" help:"Begin with this cell open."`
+	FirstReveal *string  `enum:"opening,safe,unprotected" placeholder:"RULE" help:"What the first reveal is promised: opening, safe or unprotected."`
+	NoGuess     bool     `help:"Deal a board that logic alone clears."`
+	Difficulty  *string  `enum:"easy,medium,hard" placeholder:"GRADE" help:"Deal a no-guess board that needs easy, medium or hard logic."`
 }
 
 func (f specFlags) given() bool { return f != specFlags{} }
 
 func (f specFlags) spec() *pb.BoardSpec {
-	spec := &pb.BoardSpec{Rows: f.Rows, Cols: f.Cols, Mines: f.Mines, Seed: f.Seed, Start: f.Start.cell(), NoGuess: f.NoGuess}
+	spec := &pb.BoardSpec{Rows: f.Rows, Cols: f.Cols, Mines: f.Mines, Seed: f.Seed, Start: f.Start.cell, NoGuess: f.NoGuess}
 	if f.Preset != nil {
 		spec.Preset = pb.Preset(pb.Preset_value["PRESET_"+strings.ToUpper(*f.Preset)])
 	}
@@ -59,8 +59,8 @@ func (f specFlags) spec() *pb.BoardSpec {
 	return spec
 }
 
-// A cellFlag is a cell written as ROW,COL.
-type cellFlag struct{ row, col int32 }
+// A cellFlag is a cell written as ROW,COL. Its cell is nil if the flag was not given.
+type cellFlag struct{ cell *pb.Cell }
 
 func (c *cellFlag) UnmarshalText(text []byte) error {
 	rowText, colText, _ := strings.Cut(string(text), ",")
@@ -69,14 +69,6 @@ func (c *cellFlag) UnmarshalText(text []byte) error {
 	if rowErr != nil || colErr != nil {
 		return fmt.Errorf("expected ROW,COL, such as 3,4, but got %q", text)
 	}
-	*c = cellFlag{int32(row), int32(col)}
+	c.cell = &pb.Cell{Row: new(int32(row)), Col: new(int32(col))}
 	return nil
-}
-
-// cell returns nil if the flag was not given.
-func (c *cellFlag) cell() *pb.Cell {
-	if c == nil {
-		return nil
-	}
-	return &pb.Cell{Row: &c.row, Col: &c.col}
 }
