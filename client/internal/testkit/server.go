@@ -30,7 +30,8 @@ func Build(dir string) (string, error) {
 		}
 	}
 	binary := filepath.Join(dir, "minesweeper-server")
-	output, err := exec.Command("go", "build", "-ldflags=-w", "-o", binary, filepath.Join(root, "server")).CombinedOutput()
+	// Unlike go build, go run keeps the linked program in the cache. Here it runs cp on it.
+	output, err := exec.Command("go", "run", "-exec", "cp", filepath.Join(root, "server"), binary).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("building the server: %w\n%s", err, output)
 	}
