@@ -17,33 +17,33 @@ import (
 	"github.com/minesweeper/minesweeper/client/minesweeper"
 )
 
-// connect makes the client for the server that the flags name. It sends nothing yet,
+// newSession makes the client for the server that the flags name. It sends nothing yet,
 // and lasts as long as the program.
-func (s *session) connect() error {
-	addr := s.flags.Addr
-	if (s.flags.TLSCert == "") != (s.flags.TLSKey == "") {
-		return usageError("--tls-cert and --tls-key must be used together")
+func newSession(flags globalFlags) (*session, error) {
+	addr := flags.Addr
+	if (flags.TLSCert == "") != (flags.TLSKey == "") {
+		return nil, usageError("--tls-cert and --tls-key must be used together")
 	}
 	if addr == "" || strings.HasPrefix(addr, "http://") || strings.HasPrefix(addr, "https://") {
-		return usageError(fmt.Sprintf("--addr is HOST:PORT, not %q", addr))
+		return nil, usageError(fmt.Sprintf("--addr is HOST:PORT, not %q", addr))
 	}
-	tlsConfig, err := s.flags.tlsConfig()
+	tlsConfig, err := flags.tlsConfig()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	token, err := s.flags.token()
+	token, err := flags.token()
 	if err != nil {
-		return fmt.Errorf("--token-file: %w", err)
+		return nil, fmt.Errorf("--token-file: %w", err)
 	}
-	config := minesweeper.Config{TLS: tlsConfig, Token: token, Plaintext: s.flags.Plaintext}
-	s.client, err = minesweeper.Dial(addr, config, grpc.WithUnaryInterceptor(withTimeout))
+	config := minesweeper.Config{TLS: tlsConfig, Token: token, Plaintext: flags.Plaintext}
+	client, err := minesweeper.Dial(addr, config, grpc.WithUnaryInterceptor(withTimeout))
 	if errors.Is(err, minesweeper.ErrTokenInClear) {
-		return fmt.Errorf("the token would travel to %s in the clear; pass --tls, or --plaintext if the network is safe", addr)
+		return nil, fmt.Errorf("the token would travel to %s in the clear; pass --tls, or --plaintext if the network is safe", addr)
 	}
 	if err != nil {
-		return fmt.Errorf("--addr: %q is not an address; give HOST:PORT", addr)
+		return nil, fmt.Errorf("--addr: %q is not an address; give HOST:PORT", addr)
 	}
-	return nil
+	return &session{flags: flags, client: client}, nil
 }
 
 // withTimeout keeps a command from waiting for ever on a server that never answers.

@@ -41,8 +41,8 @@ func TestATokenLeavesTheMachineInTheClearOnlyWithPlaintext(t *testing.T) {
 		if _, err := newParser(parsed).Parse(append(flags, "show", "--addr", "games.invalid:1", "--token-file", file)); err != nil {
 			t.Fatal(err)
 		}
-		s := &session{flags: parsed.globalFlags}
-		return s.connect()
+		_, err := newSession(parsed.globalFlags)
+		return err
 	}
 	if err := connect(); err == nil || !strings.Contains(err.Error(), "--plaintext") {
 		t.Errorf("got %v, want a refusal that names --plaintext", err)

@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -70,6 +69,11 @@ func newParser(cli *cli) *kong.Kong {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100}),
 		kong.KindMapper(reflect.Int32, decimal),
 		kong.BindFor(context.Background()),
+		// The parser works out only what a command's Run asks for. So a command that takes
+		// no session has no client, and one that takes no game needs none to exist.
+		kong.BindSingletonProvider(newSession),
+		kong.BindToProvider((*session).gameKeys),
+		kong.BindToProvider((*session).currentGame),
 	)
 }
 
@@ -87,18 +91,7 @@ func run(args []string) int {
 	if err != nil {
 		return cli.reportParseError(err)
 	}
-	s := &session{flags: cli.globalFlags}
-	// The parser works out only what a command's Run asks for. So a command that takes
-	// no session has no client, and one that takes no game needs none to exist.
-	err = errors.Join(
-		command.BindSingletonProvider(func() (*session, error) { return s, s.connect() }),
-		command.BindToProvider((*session).gameKeys),
-		command.BindToProvider((*session).currentGame),
-	)
-	if err == nil {
-		err = command.Run(cli.globalFlags)
-	}
-	return cli.report(command, err)
+	return cli.report(command, command.Run(cli.globalFlags))
 }
 
 func version() string {

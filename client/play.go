@@ -29,10 +29,8 @@ Example:
 
 func (c *playCmd) Run(ctx context.Context, s *session) error {
 	switch {
-	case s.flags.Game != "" && (c.Board.Spec.given() || c.Board.File != ""):
-		return usageError("--game joins a game that has its board, so it cannot be used with --file or the flags that deal one")
-	case s.flags.Game != "" && c.Rules.rules() != nil:
-		return usageError("--game joins a game that has its rules, so it cannot be used with the flags that set them")
+	case s.flags.Game != "" && (c.Board.Spec.given() || c.Board.File != "" || c.Rules.rules() != nil):
+		return usageError("--game joins a game that has its board and rules, so it cannot be used with the flags that choose them")
 	case s.flags.JSON:
 		return usageError("play draws a screen, so for --json use `minesweeper watch`")
 	case !isTerminal(os.Stdout) || !isTerminal(os.Stdin) && c.Board.File != "-":
