@@ -123,7 +123,7 @@ func (s *session) hint(ctx context.Context, game *pb.Game, cell *pb.Cell) (draw.
 	case len(proof) > 0 && len(proof[len(proof)-1].GetSafe()) > 0:
 		hint.Cell = proof[len(proof)-1].GetSafe()[0]
 	case analysis.GetSuggestion() != nil:
-		hint.Cell = analysis.GetSuggestion()
+		hint.Cell = &pb.Cell{Row: analysis.Suggestion.Row, Col: analysis.Suggestion.Col}
 	}
 	return hint, nil
 }

@@ -14,7 +14,7 @@ import (
 type Hint struct {
 	Game     *pb.Game
 	Analysis *pb.AnalyzeResponse
-	Cell     Located         // nil if every hidden cell is a mine
+	Cell     *pb.Cell        // nil if every hidden cell is a mine, as in no running game
 	Proof    []*pb.Deduction // empty if the cell is not proved, or its proof is too hard
 	Asked    bool            // the user chose the cell; otherwise it is the one to reveal next
 }
@@ -30,9 +30,6 @@ func (h Hint) Chance() Chance {
 
 // Reasons returns a few sentences for each step of the proof or, without one, says why there is none.
 func (h Hint) Reasons() []string {
-	if h.Cell == nil {
-		return []string{"Every hidden cell is a mine."}
-	}
 	name, chance := CellName(h.Cell), h.Chance()
 	var reasons []string
 	for _, step := range h.Proof {

@@ -106,9 +106,7 @@ func (m *model) askForHint() tea.Cmd {
 			return m.askForHint() // cells were opened meanwhile
 		default:
 			m.lesson = &lesson{reasons: hint.Reasons(), proof: hint.Proof, odds: draw.NewOdds(hint.Analysis)}
-			if hint.Cell != nil {
-				m.moveTo(cellOf(hint.Cell))
-			}
+			m.moveTo(cellOf(hint.Cell))
 			m.scrollToStep()
 		}
 		return nil

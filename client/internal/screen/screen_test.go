@@ -327,10 +327,11 @@ func TestAGameWithRules(t *testing.T) {
 	h.shows(" 2 mines left   2 lives   0:25 to go   at 0,2")
 
 	h.hint.Analysis = &pb.AnalyzeResponse{Safe: inRow(3), CertainMines: inRow(0, 2)}
+	h.hint.Cell = inRow(3)[0]
 	h.press("i")
-	h.shows("| X 2[*]o |")
+	h.shows("| X 2 *[o]|")
 	h.stream(minesweeper.Updated, withRules(2, 1, "X2XE"))
-	h.shows("| X 2[X]# |")
+	h.shows("| X 2 X[#]|")
 	h.shows("1 life ")
 }
 
