@@ -16,6 +16,8 @@ func (t Theme) judge(guess *pb.Guess) (mark, words string) {
 		better = CellName(safe) + " was safe"
 	}
 	switch {
+	case risk == 1 && guess.GetMove().GetAction() == pb.Action_ACTION_CHORD:
+		return t.Paint(Bad, "@"), fmt.Sprintf("a chord that was sure to hit a mine (risk 100 %%; %s)", better)
 	case risk == 1:
 		return t.Paint(Bad, "@"), fmt.Sprintf("a click on a proved mine (risk 100 %%; %s)", better)
 	case lowest == 0:
