@@ -18,13 +18,6 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
-// A limitError is a limit that waiting does not lift.
-type limitError struct {
-	name, message string
-}
-
-func (e *limitError) Error() string { return e.message }
-
 // plainErrors are those whose status needs no details but the reason.
 var plainErrors = []struct {
 	is     error
@@ -36,6 +29,7 @@ var plainErrors = []struct {
 	{gamelog.ErrVersionMismatch, codes.Aborted, pb.ErrorReason_ERROR_REASON_VERSION_MISMATCH},
 	{gamelog.ErrFutureVersion, codes.OutOfRange, pb.ErrorReason_ERROR_REASON_FUTURE_VERSION},
 	{gamelog.ErrRequestIDReused, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED},
+	{games.ErrNotAllowed, codes.PermissionDenied, pb.ErrorReason_ERROR_REASON_NOT_ALLOWED},
 	{games.ErrSecretReused, codes.AlreadyExists, pb.ErrorReason_ERROR_REASON_SECRET_REUSED},
 	{solver.ErrImpossible, codes.InvalidArgument, pb.ErrorReason_ERROR_REASON_IMPOSSIBLE_POSITION},
 	{solver.ErrTooHard, codes.ResourceExhausted, pb.ErrorReason_ERROR_REASON_TOO_HARD},
@@ -60,13 +54,10 @@ func Status(err error) (result *status.Status, fault bool) {
 		return describe(codes.InvalidArgument, err.Error(), errorInfo(pb.ErrorReason_ERROR_REASON_INVALID_FIELD),
 			&errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{violation}}), false
 	}
-	if name := limitReached(err); name != "" {
+	if limit, ok := errors.AsType[*gamelog.LimitError](err); ok {
 		info := errorInfo(pb.ErrorReason_ERROR_REASON_LIMIT_REACHED)
-		info.Metadata = map[string]string{"limit": name}
+		info.Metadata = map[string]string{"limit": limit.Limit}
 		return describe(codes.ResourceExhausted, err.Error(), info), false
-	}
-	if _, ok := errors.AsType[*games.NotAllowedError](err); ok {
-		return describe(codes.PermissionDenied, err.Error(), errorInfo(pb.ErrorReason_ERROR_REASON_NOT_ALLOWED)), false
 	}
 	if fromGRPC, ok := status.FromError(err); ok {
 		return fromGRPC, false
@@ -93,19 +84,6 @@ func Reason(of *status.Status) string {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok {
 			return info.Reason
 		}
-	}
-	return ""
-}
-
-func limitReached(err error) (name string) {
-	if limit, ok := errors.AsType[*limitError](err); ok {
-		return limit.name
-	}
-	if full, ok := errors.AsType[*games.FullError](err); ok {
-		return full.Limit
-	}
-	if errors.Is(err, gamelog.ErrTooManyMarks) {
-		return "marks"
 	}
 	return ""
 }

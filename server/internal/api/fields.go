@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/minesweeper/minesweeper/engine"
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
 // The limits of the contract.
@@ -80,5 +81,5 @@ func (s *service) checkCells(field string, rows, cols, limit int) error {
 	if cells > int64(limit) {
 		return invalid(field, problem)
 	}
-	return &limitError{name: "max_cells", message: problem}
+	return &gamelog.LimitError{Limit: "max_cells", Cause: problem}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
@@ -17,8 +18,8 @@ func (s *service) Reveal(ctx context.Context, request *pb.RevealRequest) (*pb.Re
 		return nil, err
 	}
 	reply, err := s.play(ctx, request, []engine.Move{{Action: engine.Reveal, Cell: cell}}, request.ExpectedVersion)
-	if bad, ok := errors.AsType[*gamelog.MoveError](err); ok {
-		return nil, bad.Cause
+	if bad, ok := errors.AsType[*engine.FieldError](err); ok {
+		return nil, invalid(strings.TrimPrefix(bad.Field, "moves[0]."), bad.Problem)
 	}
 	if err != nil {
 		return nil, err
@@ -34,15 +35,11 @@ func (s *service) Play(ctx context.Context, request *pb.PlayRequest) (*pb.PlayRe
 	for i, move := range request.Moves {
 		parsed, err := parseMove(move)
 		if err != nil {
-			return nil, withinMove(i, err)
+			return nil, within(fmt.Sprintf("moves[%d]", i), err)
 		}
 		moves[i] = parsed
 	}
-	reply, err := s.play(ctx, request, moves, request.ExpectedVersion)
-	if bad, ok := errors.AsType[*gamelog.MoveError](err); ok {
-		return nil, withinMove(bad.Index, bad.Cause)
-	}
-	return reply, err
+	return s.play(ctx, request, moves, request.ExpectedVersion)
 }
 
 // moveRequest is what RevealRequest and PlayRequest have in common.
@@ -84,5 +81,3 @@ func parseMove(move *pb.Move) (engine.Move, error) {
 	cell, err := parseCell(move.Row, move.Col)
 	return engine.Move{Action: engine.Action(move.Action), Cell: cell}, err
 }
-
-func withinMove(index int, err error) error { return within(fmt.Sprintf("moves[%d]", index), err) }

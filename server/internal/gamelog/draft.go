@@ -59,9 +59,6 @@ func (p *Position) Replay(record Record, events *EventBuffer) (*Draft, error) {
 		}
 		d.addStep(move, change, hiddenBefore)
 	}
-	for _, i := range record.MinesMoved {
-		d.steps[i].minesMoved = true
-	}
 	return d, nil
 }
 
@@ -74,7 +71,7 @@ func (d *Draft) addStep(move engine.Move, change engine.Change, hiddenBefore int
 	)
 	p := d.position
 	d.work += 1 + (hiddenBefore-p.game.SafeCellsLeft())/cellsFloodedPerMove
-	size := eventOverhead + len(d.record.Player) + p.RenderBytes(change.Area)
+	size := eventOverhead + len(d.record.Player) + p.renderBytes(change.Area)
 	added := step{
 		row:       uint16(move.Row),
 		col:       uint16(move.Col),

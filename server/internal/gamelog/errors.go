@@ -1,24 +1,18 @@
 package gamelog
 
-import (
-	"errors"
-	"fmt"
+import "errors"
 
-	"github.com/minesweeper/minesweeper/engine"
-)
-
-// The reasons for which a request is refused, besides [engine.ErrGameOver] and a [*MoveError].
+// The reasons for which a request is refused, besides those of package engine and a [*LimitError].
 var (
 	ErrVersionMismatch = errors.New("the game is at another version")
 	ErrFutureVersion   = errors.New("the game has not reached that version")
 	ErrRequestIDReused = errors.New("request_id: it was used for other moves or another player; give each request its own")
-	ErrTooManyMarks    = errors.New("the game takes no more flags or question marks")
 )
 
-// MoveError means that one move of a request does not fit the board.
-type MoveError struct {
-	Index int
-	Cause *engine.FieldError
+// LimitError means that a limit was reached which waiting does not lift.
+type LimitError struct {
+	// Limit is its name in the contract, and Cause gives the figures.
+	Limit, Cause string
 }
 
-func (e *MoveError) Error() string { return fmt.Sprintf("moves[%d].%v", e.Index, e.Cause) }
+func (e *LimitError) Error() string { return e.Cause }

@@ -2,8 +2,8 @@
 // scheduler: it is given a request and a time, and returns the record to store.
 //
 //	log, position, _ := gamelog.New(watchID, header)
-//	attempt, _ := position.Begin(request, request.Hash(), now, events)
-//	_ = attempt.PlayWhile(stands)    // changes position, but not log
+//	attempt := position.Begin(request, request.Hash(), now, events)
+//	attempt.PlayWhile(stands)        // changes position, but not log
 //	record := attempt.Record()       // the caller makes this durable,
 //	log = log.Append(&attempt.Draft) // and only then has the next value
 //
@@ -92,6 +92,9 @@ func (l Log) Append(d *Draft) Log {
 	}
 	if record.Request != (RequestHash{}) {
 		l.requests.add(record.Request, len(l.entries))
+	}
+	for _, i := range record.MinesMoved {
+		d.steps[i].minesMoved = true
 	}
 	l.steps = append(l.steps, d.steps...)
 	l.entries = append(l.entries, entry{

@@ -1,7 +1,6 @@
 package gamelog
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -67,17 +66,6 @@ func toggles(count int) *Request {
 	return request
 }
 
-func TestARefusedRequestLeavesTheLogAsItWas(t *testing.T) {
-	g := newTable(t, layout(t, "EM", engine.Rules{}))
-	if _, err := g.play(toggles(10_000), created); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := g.play(toggles(100), created); !errors.Is(err, ErrTooManyMarks) {
-		t.Fatalf("got %v, want ErrTooManyMarks", err)
-	}
-	g.run(`1s reveal 0,0 -> [applied] v10000-10001 won 0,0:1M`)
-}
-
 // Were the chord played, the flag would be refused only where 0,0 is a mine, at no cost.
 func TestARefusalForTooManyMarksSaysNothingOfTheMines(t *testing.T) {
 	for _, rows := range []string{"MEEE", "EEEM"} {
@@ -87,10 +75,10 @@ func TestARefusalForTooManyMarksSaysNothingOfTheMines(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		refusal := ErrTooManyMarks.Error() + ": it is at version 10012, and this request could mark past version 10012, the limit for its size"
+		const refusal = "the game takes no flag or question mark past version 10012, and "
 		g.run(`
-			1s reveal 0,0 chord 0,0 flag 0,1 -> ` + refusal + `
-			1s flag 0,1                      -> ` + refusal + `
+			1s reveal 0,0 chord 0,0 flag 0,1 -> ` + refusal + `moves[2] could make version 10015
+			1s flag 0,1                      -> ` + refusal + `moves[0] could make version 10013
 			1s unmark 0,1                    -> [same mark] v10012-10012 playing 0,0:`)
 	}
 }

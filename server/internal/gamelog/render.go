@@ -32,16 +32,8 @@ func (p *Position) Snapshot() *pb.Game {
 	}
 }
 
-// Reply renders the result that led to p.
-func (p *Position) Reply(result Result) *pb.PlayResponse {
-	if result.includeGame {
-		return &pb.PlayResponse{Update: p.update(result.base, engine.Rect{}), Outcomes: result.outcomes, Game: p.Snapshot()}
-	}
-	return &pb.PlayResponse{Update: p.update(result.base, result.Area), Outcomes: result.outcomes}
-}
-
-// RenderBytes estimates the memory that it takes to describe p with the cells of area.
-func (p *Position) RenderBytes(area engine.Rect) int {
+// renderBytes estimates the memory that it takes to describe p with the cells of area.
+func (p *Position) renderBytes(area engine.Rect) int {
 	bytes := TextBytes(area.Rows, area.Cols)
 	if p.over() {
 		bytes = max(bytes, BoardBytes(p.setup.Spec)) // for the summary's 3BV

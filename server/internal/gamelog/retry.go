@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 
 	"github.com/minesweeper/minesweeper/engine"
+	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
 // Hash returns what identifies the request in its record. Stored games depend on how.
@@ -49,33 +51,37 @@ func (x *requestIndex) add(hash RequestHash, entry int) {
 	x.bytes += bytesPerRequest
 }
 
-// FindRetry reports whether a request has changed the game before, and the version at
-// which it was played. It fails with [ErrRequestIDReused] if another one had its ID.
-func (l *Log) FindRetry(hash RequestHash) (version int, found bool, err error) {
+// A Span is the versions before and after a request.
+type Span struct{ From, To int }
+
+// FindRetry returns the span of a request that has changed the game before, or else the zero
+// Span. It fails with [ErrRequestIDReused] if another request had its ID.
+func (l *Log) FindRetry(hash RequestHash) (span Span, err error) {
 	past, found := l.requests.byID[shorten(hash.ID)]
 	switch {
 	case !found || int(past.entry) >= len(l.entries):
-		return 0, false, nil
+		return Span{}, nil
 	case past.content != uint32(shorten(hash.Content)):
-		return 0, false, ErrRequestIDReused
-	case past.entry == 0:
-		return 0, true, nil
+		return Span{}, ErrRequestIDReused
+	case past.entry > 0:
+		span.From = int(l.entries[past.entry-1].end)
 	}
-	return int(l.entries[past.entry-1].end), true, nil
+	span.To = int(l.entries[past.entry].end)
+	return span, nil
 }
 
-// Repeat plays a request again at the version that [Log.FindRetry] gave. No reply is
-// stored: this is how a retry gets its first one. It needs no solver, as the latest mines
-// give each move the result that it had.
-func (l *Log) Repeat(request Request, version int) (*Attempt, error) {
-	request.ExpectedVersion = nil
-	p, stored := l.At(version), l.entries[l.entryAt(version)]
-	attempt, err := p.Begin(&request, RequestHash{}, stored.time(), &EventBuffer{})
-	if err != nil {
-		return nil, err
+// Repeat returns a request's reply by playing it again, since none is stored. It needs no
+// solver, as the latest mines give each move the result that it had. A request that was
+// cut short ends at the first move that would lead past its span.
+func (l *Log) Repeat(request *Request, span Span) *pb.PlayResponse {
+	p := l.At(span.From)
+	at := p.updated
+	if span.To > span.From {
+		at = l.entries[l.entryAt(span.From)].time()
 	}
-	attempt.lastMark = -1 // it was within the limit then
-	return attempt, attempt.CutShort(func(game *engine.Game, move engine.Move) bool {
-		return p.version < int(stored.end) || len(game.Targets(move)) == 0 // or it was cut short here
+	attempt := p.Begin(request, RequestHash{}, at, &EventBuffer{})
+	attempt.PlayWhile(func(game *engine.Game, move engine.Move) bool {
+		return p.version < span.To || len(game.Targets(move)) == 0
 	})
+	return attempt.Reply(math.MaxInt)
 }

@@ -2,6 +2,7 @@ package gamelog
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -56,32 +57,25 @@ func (g *table) play(request *Request, at time.Time) (*pb.PlayResponse, error) {
 	if err := g.position.CheckMoves(request.Moves); err != nil {
 		return nil, err
 	}
-	version, found, err := g.log.FindRetry(request.Hash())
+	span, err := g.log.FindRetry(request.Hash())
 	if err != nil {
 		return nil, err
 	}
-	if found {
-		attempt, err := g.log.Repeat(*request, version)
-		if err != nil {
-			return nil, err
-		}
-		return attempt.Position().Reply(attempt.Result()), nil
+	if span.To > 0 {
+		return g.log.Repeat(request, span), nil
 	}
-	attempt, err := g.position.Begin(request, request.Hash(), at, &EventBuffer{})
-	if err == nil {
-		err = attempt.PlayWhile(solver.Stands)
+	if err := g.position.Check(request); err != nil {
+		return nil, err
 	}
+	attempt := g.position.Begin(request, request.Hash(), at, &EventBuffer{})
+	attempt.PlayWhile(solver.Stands)
 	for err == nil && attempt.MovesLeft() > 0 {
 		err = attempt.PlayNext(func(game *engine.Game, move engine.Move) (engine.Change, bool, error) {
 			return solver.Play(g.t.Context(), game, move)
 		})
 	}
-	if err != nil {
-		g.position = g.log.At(g.log.Status().Version)
-		return nil, err
-	}
 	g.store(&attempt.Draft)
-	return g.position.Reply(attempt.Result()), nil
+	return attempt.Reply(math.MaxInt), err
 }
 
 // reload returns the game that the stored records give.

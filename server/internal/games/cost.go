@@ -27,16 +27,16 @@ type Cost struct {
 // smallBytes is the most that a call renders or holds without asking the scheduler.
 const smallBytes = 16 << 10
 
-// renderCost is the cost of a reply with a rectangle of cells, at any version. The call
+// renderCost is the cost of a reply with the whole board, at any version. The call
 // keeps the text, and then its encoded copy as well.
-func renderCost(spec engine.Spec, rows, cols int) Cost {
-	return Cost{Temporary: gamelog.ReplayBytes(spec), Kept: 2 * gamelog.TextBytes(rows, cols)}
+func renderCost(spec engine.Spec) Cost {
+	return Cost{Temporary: gamelog.ReplayBytes(spec), Kept: 2 * gamelog.TextBytes(spec.Rows, spec.Cols)}
 }
 
 // loadCost is the cost of bringing a board into memory. The call keeps memory for the
 // game, which the cache cannot evict while the call uses it, and for a reply about it.
 func loadCost(spec engine.Spec) Cost {
-	cost := renderCost(spec, spec.Rows, spec.Cols)
+	cost := renderCost(spec)
 	cost.Kept += gamelog.BoardBytes(spec)
 	return cost
 }

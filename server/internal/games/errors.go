@@ -10,6 +10,7 @@ import (
 // Besides these, a [Manager] returns the errors of packages gamelog and engine, of its
 // [Scheduler], and of a context that ended.
 var (
+	ErrNotAllowed   = errors.New("not allowed")
 	ErrGameNotOver  = errors.New("the game has not ended")
 	ErrSecretReused = errors.New("owner_secret: a different request made a game with it; delete that game or use another secret")
 
@@ -21,20 +22,6 @@ var (
 	ErrNewerFormat = store.ErrNewerFormat
 )
 
-// FullError means that the store takes no new games.
-type FullError = store.FullError
-
-// NotAllowedError means that a call needs a stronger ID.
-type NotAllowedError struct {
-	Has, Needs Role
-	// Unless names the case in which a weaker one would do, if there is one.
-	Unless string
-}
-
-func (e *NotAllowedError) Error() string {
-	message := fmt.Sprintf("this call needs the game's %v, not its %v", e.Needs, e.Has)
-	if e.Unless != "" {
-		message += ", unless " + e.Unless
-	}
-	return message
+func notAllowed(has, needs Role) error {
+	return fmt.Errorf("%w: this call needs the game's %v, not its %v", ErrNotAllowed, needs, has)
 }

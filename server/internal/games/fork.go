@@ -38,7 +38,7 @@ func (m *Manager) CompleteFork(ctx context.Context, fork Fork, header *gamelog.H
 		return err
 	}
 	if fork.Source.Role < Owner && !log.Status().ShowsMines {
-		return &NotAllowedError{Has: fork.Source.Role, Needs: Owner, Unless: "the game has ended and shows its mines"}
+		return fmt.Errorf("%w, unless the game has ended and shows its mines", notAllowed(fork.Source.Role, Owner))
 	}
 	version, err := log.ForkVersion(fork.Version)
 	if err != nil {

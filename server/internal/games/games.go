@@ -88,8 +88,7 @@ func (m *Manager) Get(ctx context.Context, id ID) (*pb.Game, error) {
 
 // snapshot renders the whole game at a version of log.
 func (m *Manager) snapshot(ctx context.Context, g *game, log *gamelog.Log, version int) (snapshot *pb.Game, err error) {
-	spec := log.Header().Spec
-	err = m.config.Scheduler.Do(ctx, renderCost(spec, spec.Rows, spec.Cols), func() error {
+	err = m.config.Scheduler.Do(ctx, renderCost(log.Header().Spec), func() error {
 		snapshot = g.positionAt(log, version).Snapshot()
 		return nil
 	})
@@ -128,7 +127,7 @@ func (m *Manager) Delete(ctx context.Context, id ID) error {
 		return err
 	}
 	if id.Role < Owner {
-		return &NotAllowedError{Has: id.Role, Needs: Owner}
+		return notAllowed(id.Role, Owner)
 	}
 	if err := m.config.Store.Delete(ctx, g.key); err != nil {
 		g.markStale()

@@ -17,44 +17,30 @@ import (
 func (m *Manager) Play(ctx context.Context, id ID, request *gamelog.Request) (*pb.PlayResponse, error) {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
-	played, err := m.playLatest(ctx, g, id.Role, request)
-	if err == nil && played.isRetry {
-		played, err = m.repeat(ctx, played, request)
-	}
-	if err != nil || played.reply != nil {
-		return played.reply, err
+	p, err := m.playLatest(ctx, g, id.Role, request)
+	if err != nil || p.reply != nil {
+		return p.reply, err
 	}
 
-	// A large reply waits only now that the lock is free, so it delays no other move.
+	// A retry or a large reply waits only now that the lock is free, so it delays no other move.
 	var reply *pb.PlayResponse
-	log, result := played.log, played.result
-	err = m.config.Scheduler.Do(ctx, renderCost(log.Header().Spec, result.Area.Rows, result.Area.Cols), func() error {
-		reply = g.positionAt(log, result.Version).Reply(result)
+	cost := renderCost(p.log.Header().Spec)
+	cost.Temporary += request.Bytes()
+	err = m.config.Scheduler.Do(ctx, cost, func() error {
+		reply = p.log.Repeat(request, p.span)
 		return nil
 	})
 	return reply, err
 }
 
-// played is how far a request has come on its way to a reply.
+// played is a request that is over. It has its reply if that was cheap, and otherwise all
+// that it takes to make one.
 type played struct {
-	log *gamelog.Log
+	reply *pb.PlayResponse
+	log   *gamelog.Log
+	span  gamelog.Span
 	// appended tells that the store was asked to take a record, whatever came of that.
 	appended bool
-
-	// isRetry tells that the request was played before, at retryOf, and has no result yet.
-	isRetry bool
-	retryOf int
-
-	result gamelog.Result
-	reply  *pb.PlayResponse // nil until it is rendered
-}
-
-// finish takes an attempt's result, and renders it at once if it is small.
-func (p *played) finish(attempt *gamelog.Attempt) {
-	p.result = attempt.Result()
-	if position := attempt.Position(); position.RenderBytes(p.result.Area) <= smallBytes {
-		p.reply = position.Reply(p.result)
-	}
 }
 
 // playLatest plays on the game as the store has it. With a shared store it first tries
@@ -92,39 +78,38 @@ func (m *Manager) playLatest(ctx context.Context, g *game, role Role, request *g
 func (m *Manager) playOn(
 	ctx context.Context, g *game, s state, role Role, request *gamelog.Request, hash gamelog.RequestHash, at time.Time,
 ) (p played, err error) {
-	p.log = s.log
 	if role < Player {
-		return p, &NotAllowedError{Has: role, Needs: Player}
+		return p, notAllowed(role, Player)
 	}
 	if err := s.position.CheckMoves(request.Moves); err != nil {
 		return p, err
 	}
-	p.retryOf, p.isRetry, err = s.log.FindRetry(hash)
-	if err != nil || p.isRetry {
-		return p, err
+	span, err := s.log.FindRetry(hash)
+	if err != nil || span.To > 0 {
+		return played{log: s.log, span: span}, err
 	}
-	events := g.newEventBuffer(s)
-	attempt, err := s.position.Begin(request, hash, at, events)
-	if err != nil {
+	if err := s.position.Check(request); err != nil {
 		return p, err
 	}
 
+	span.From = s.log.Status().Version
+	events := g.newEventBuffer(s)
+	attempt := s.position.Begin(request, hash, at, events)
 	g.withdrawPosition()
 	if err := m.makeMoves(ctx, attempt); err != nil {
 		return p, err
 	}
-	if attempt.Record() == nil {
-		g.publish(s, nil)
-	} else {
-		p.appended = true
+	p.appended = attempt.Record() != nil
+	if p.appended {
 		s, err = m.commit(g, s, &attempt.Draft, events)
 		if err != nil {
 			return p, err
 		}
+	} else {
+		g.publish(s, nil)
 	}
-	p.log = s.log
-	p.finish(attempt)
-	return p, nil
+	span.To = s.log.Status().Version
+	return played{reply: attempt.Reply(smallBytes), log: s.log, span: span, appended: p.appended}, nil
 }
 
 // makeMoves needs the solver only from the first move that the fair rules might overturn.
@@ -132,7 +117,8 @@ func (m *Manager) playOn(
 func (m *Manager) makeMoves(ctx context.Context, attempt *gamelog.Attempt) error {
 	err := m.config.Scheduler.Do(ctx, Cost{Temporary: attempt.WorkBytes()}, func() error {
 		attempt.Postpone(now())
-		return attempt.PlayWhile(solver.Stands)
+		attempt.PlayWhile(solver.Stands)
+		return nil
 	})
 	if err != nil || attempt.MovesLeft() == 0 {
 		return err
@@ -144,20 +130,8 @@ func (m *Manager) makeMoves(ctx context.Context, attempt *gamelog.Attempt) error
 		})
 	})
 	if err != nil && attempt.LostALife() {
-		return attempt.CutShort(solver.Stands)
+		attempt.PlayWhile(solver.Stands)
+		return nil
 	}
 	return err
-}
-
-// repeat finds the first result of a request again, without the game's lock.
-func (m *Manager) repeat(ctx context.Context, p played, request *gamelog.Request) (played, error) {
-	cost := Cost{Temporary: gamelog.ReplayBytes(p.log.Header().Spec) + request.Bytes()}
-	err := m.config.Scheduler.Do(ctx, cost, func() error {
-		attempt, err := p.log.Repeat(*request, p.retryOf)
-		if err == nil {
-			p.finish(attempt)
-		}
-		return err
-	})
-	return p, err
 }

@@ -59,14 +59,6 @@ var (
 	ErrUnavailable = errors.New("the store is unavailable")
 )
 
-// FullError means that the store takes no new games.
-type FullError struct {
-	// Limit names what was reached, and Cause gives the figures.
-	Limit, Cause string
-}
-
-func (e *FullError) Error() string { return "the store is full: " + e.Cause }
-
 // Store keeps logs. It is safe for concurrent use. Any method may fail with
 // ErrUnavailable. Package storetest holds a back end to this contract.
 type Store interface {
@@ -74,7 +66,8 @@ type Store interface {
 	// Those with a nil result are durable; a failure of one does not affect the
 	// others. No two entries of a call have the same key.
 	//
-	// Seq 0 makes a game, or fails with ErrConflict if it exists or with a [*FullError].
+	// Seq 0 makes a game, or fails with ErrConflict if it exists or, if the store is
+	// full, with a *gamelog.LimitError.
 	// Any other fails with ErrNotFound, or with ErrConflict unless the log holds
 	// exactly Seq entries. It may also fail with ErrBusy.
 	//

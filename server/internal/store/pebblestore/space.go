@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -48,11 +49,11 @@ func roomForMoves(free uint64) error {
 
 func (s *Store) roomForGames(free uint64) error {
 	if free < minFreeForGames {
-		return &store.FullError{Limit: "free_disk_space", Cause: fmt.Sprintf("its disk has %s free, and new games need %s",
+		return &gamelog.LimitError{Limit: "free_disk_space", Cause: fmt.Sprintf("the store is full: its disk has %s free, and new games need %s",
 			humanize.IBytes(free), humanize.IBytes(minFreeForGames))}
 	}
 	if limit := s.options.MaxSize; limit > 0 && s.recentSize() > limit {
-		return &store.FullError{Limit: "max_store_size", Cause: fmt.Sprintf("it holds %s, and --max-store-size is %s",
+		return &gamelog.LimitError{Limit: "max_store_size", Cause: fmt.Sprintf("the store is full: it holds %s, and --max-store-size is %s",
 			humanize.IBytes(s.size.bytes), humanize.IBytes(limit))}
 	}
 	return nil

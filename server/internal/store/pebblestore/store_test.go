@@ -17,6 +17,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
+	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/storetest"
 )
@@ -124,8 +125,8 @@ func wantGames(t *testing.T, s store.Store, end int, want map[int]int) {
 
 func wantFull(t *testing.T, err error, limit string) {
 	t.Helper()
-	if full, ok := errors.AsType[*store.FullError](err); !ok || full.Limit != limit {
-		t.Fatalf("got %v, want a FullError on %s", err, limit)
+	if full, ok := errors.AsType[*gamelog.LimitError](err); !ok || full.Limit != limit {
+		t.Fatalf("got %v, want a LimitError on %s", err, limit)
 	}
 }
 
