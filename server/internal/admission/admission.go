@@ -58,6 +58,7 @@ type Controller struct {
 
 	queue         []*waiter             // oldest first
 	queuedStreams [closed]chan struct{} // has an item for each stream in the queue, by class as pending is
+	yielding      [closed]chan struct{} // and for each that yields, in [Call.AwaitWritten]
 	grants        int                   // how many waiters have left the queue with what they wanted
 	freed         bool                  // memory or a slot has come back since the queue was searched
 	shortages     map[shortage]*Conn
@@ -71,8 +72,9 @@ type Controller struct {
 func New(config Config) *Controller {
 	c := &Controller{config: config, cores: runtime.GOMAXPROCS(0), flows: map[flowKey]*account{}, shortages: map[shortage]*Conn{}}
 	c.server, c.public = newAccounts(config, c.cores)
-	c.queuedStreams[publicCalls] = make(chan struct{}, maxQueuedStreams)
-	c.queuedStreams[tokenCalls] = make(chan struct{}, maxQueuedStreams)
+	for class := publicCalls; class <= tokenCalls; class++ {
+		c.queuedStreams[class], c.yielding[class] = make(chan struct{}, maxQueuedStreams), make(chan struct{}, 16*c.cores)
+	}
 	return c
 }
 

@@ -148,12 +148,12 @@ func (call *Call) take(r resource, amount int) error {
 // refuse notes a shortage for the next sweep, and explains it to the caller.
 func (call *Call) refuse(s shortage) error {
 	call.noteShortage(s)
-	who := "calls without a token have their share"
-	switch {
-	case s.account.parent == nil:
+	who := "this game or caller has its share"
+	switch s.account {
+	case call.controller.server:
 		who = "it is at its limit"
-	case s.account.limit == nil:
-		who = "this game or caller has its share"
+	case call.controller.public:
+		who = "calls without a token have their share"
 	}
 	return fmt.Errorf("%w: %s of %s; try again shortly", ErrOverloaded, who, resourceNames[s.resource])
 }

@@ -55,6 +55,7 @@ type Call struct {
 	list     *list.List // nil once it is over
 	element  *list.Element
 	admitted bool
+	replies  int           // only the goroutine that sends them counts them
 	cpuTime  time.Duration // of its slots since its latest request or [Release]
 	isLong   bool          // some of its work was not short
 

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"context"
+	"runtime"
 	"time"
 )
 
@@ -13,6 +14,7 @@ const (
 	backlogBytes = 16 << 10
 	// messageBytes is about what a transport spends on each queued message.
 	messageBytes = 256
+	burstReplies = 16
 )
 
 // Queued reports a reply that is about to be handed to the transport. A small one is not
@@ -61,7 +63,17 @@ func (call *Call) Written(bytes int) {
 
 // AwaitWritten returns when little is left unwritten, or the call has been cancelled. A
 // stream calls it after each reply, which bounds what a reader that lags can hold.
+//
+// Sending takes no slot. Instead a stream yields after each burst, and only a few streams of
+// a class at once, so that the rest wait here and not in the run queue in front of moves.
 func (call *Call) AwaitWritten(ctx context.Context) error {
+	call.replies++
+	if call.replies%burstReplies == 0 {
+		yielding := call.controller.yielding[call.connState]
+		yielding <- struct{}{}
+		runtime.Gosched()
+		<-yielding
+	}
 	for call.unwritten.Load() > backlogBytes {
 		select {
 		case <-call.written:

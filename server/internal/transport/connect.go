@@ -61,6 +61,9 @@ func (s *Server) serveConnectCall(ctx context.Context, _ connect.Spec, stream co
 	if e.method.Stream {
 		e.Header().Set("X-Accel-Buffering", "no") // or nginx holds updates back
 	}
+	if e.textType != "" {
+		e.Header().Set("Content-Type", e.textType)
+	}
 
 	var endSpan func(error)
 	e.ctx, endSpan = s.startSpan(ctx, info, e)

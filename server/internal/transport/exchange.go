@@ -54,7 +54,6 @@ func (s *Server) withExchange(next http.Handler) http.Handler {
 		inner := request.WithContext(context.WithValue(e.ctx, exchangeKey{}, e))
 		inner.Body = http.NoBody
 		next.ServeHTTP(e, inner)
-		e.setContentType()
 		if request.ProtoMajor > 1 {
 			e.Flush() // net/http would wait for the reader after the call has ended
 		}
@@ -90,17 +89,6 @@ func beginExchange(w http.ResponseWriter, request *http.Request, m *method) *exc
 
 const webTextType = "application/grpc-web-text"
 
-func (e *exchange) setContentType() {
-	if e.textType != "" {
-		e.Header().Set("Content-Type", e.textType)
-	}
-}
-
-func (e *exchange) WriteHeader(status int) {
-	e.setContentType()
-	e.ResponseWriter.WriteHeader(status)
-}
-
 func (e *exchange) end() {
 	e.cancel(nil)
 	e.admission.End()
@@ -130,7 +118,6 @@ func (e *exchange) send(reply []byte) error {
 func (e *exchange) Write(data []byte) (written int, err error) {
 	e.admission.Queued(len(data))
 	defer e.admission.Written(len(data))
-	e.setContentType()
 	for part := range slices.Chunk(data, partBytes/3*3) { // base 64 pads none but the last
 		encoded := part
 		if e.textType != "" {

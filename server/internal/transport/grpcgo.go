@@ -5,6 +5,7 @@ package transport
 
 import (
 	"context"
+	"path"
 	"sync"
 	"sync/atomic"
 
@@ -30,7 +31,7 @@ func (s *Server) RegisterService(service *grpc.ServiceDesc, implementation any) 
 	for _, m := range s.newMethods(service, implementation) {
 		s.methods[m.fullName] = m
 		handler := func(_ any, stream grpc.ServerStream) error { return s.serveGRPCCall(m, stream) }
-		guarded.Streams = append(guarded.Streams, grpc.StreamDesc{StreamName: m.name, ServerStreams: m.Stream, ClientStreams: m.ClientStream, Handler: handler})
+		guarded.Streams = append(guarded.Streams, grpc.StreamDesc{StreamName: path.Base(m.fullName), ServerStreams: m.Stream, ClientStreams: m.ClientStream, Handler: handler})
 	}
 	s.grpc.RegisterService(&guarded, implementation)
 }

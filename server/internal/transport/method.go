@@ -11,7 +11,6 @@ import (
 // A method is one RPC, as both transports serve it.
 type method struct {
 	admission.Method
-	name     string // such as Reveal
 	fullName string // such as /minesweeper.v1.MinesweeperService/Reveal
 	handle   func(*call) error
 }
@@ -36,7 +35,7 @@ var (
 // newMethods returns a service's methods. Each reads and writes only through its [call].
 func (s *Server) newMethods(service *grpc.ServiceDesc, implementation any) (methods []*method) {
 	add := func(name string, kind admission.Method, handle func(*call) error) {
-		m := &method{Method: kind, name: name, fullName: "/" + service.ServiceName + "/" + name, handle: handle}
+		m := &method{Method: kind, fullName: "/" + service.ServiceName + "/" + name, handle: handle}
 		m.Health = service.ServiceName == healthpb.Health_ServiceDesc.ServiceName
 		m.Public = m.Health || (s.config.PublicPlay && playMethods[m.fullName])
 		m.LongLived = longLivedMethods[m.fullName]

@@ -73,6 +73,7 @@ type load struct {
 	// anonymous carries no token, and authorized does.
 	anonymous, authorized context.Context
 	address, game         string
+	afterCalls            func() // may be nil
 	running               sync.WaitGroup
 }
 
@@ -118,6 +119,9 @@ func (c Case) Run(tb testing.TB, options Options) (result Result) {
 	others := startOthers(l, client)
 	if err := c.makeCalls(l, conns, options.Calls); c.MustServe && err != nil {
 		tb.Errorf("a call of the load failed: %v", err)
+	}
+	if l.afterCalls != nil {
+		l.afterCalls()
 	}
 	time.Sleep(options.Linger)
 	result.Newcomer = others.timeNewcomer(connect())

@@ -41,7 +41,7 @@ func TestOthersAreServedInBoundedMemory(t *testing.T) {
 func BenchmarkOverload(b *testing.B) {
 	eachCase(func(name string, c overload.Case, overHTTP bool) {
 		b.Run(name, func(b *testing.B) {
-			linger := 3 * time.Second
+			linger := 2 * time.Second
 			if c.MustServe {
 				linger = 0
 			}

@@ -4,6 +4,7 @@ package overload
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net"
@@ -79,10 +80,12 @@ func expertGame(l *load, client servertest.Client) string {
 	return l.newGame(client, &pb.NewGameRequest{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT}})
 }
 
-// movingGame moves as fast as it can until the load ends.
+// movingGame moves as fast as it can, once all calls of the load are made.
 func movingGame(l *load, client servertest.Client) string {
 	id, moves := expertGame(l, client), servertest.Moves("flag 0,0; unmark 0,0")
-	l.repeat(func() { _, _ = client.Play(l.anonymous, &pb.PlayRequest{GameId: id, Moves: moves}) })
+	l.afterCalls = func() {
+		l.repeat(func() { _, _ = client.Play(l.anonymous, &pb.PlayRequest{GameId: id, Moves: moves}) })
+	}
 	return id
 }
 
@@ -103,6 +106,21 @@ func watchAndRead(l *load, conn *grpc.ClientConn) error {
 		}
 	})
 	return nil
+}
+
+func longGame(l *load, client servertest.Client) string {
+	id := expertGame(l, client)
+	_, err := client.Play(l.anonymous, &pb.PlayRequest{GameId: id, Moves: slices.Repeat(servertest.Moves("flag 0,0; unmark 0,0"), 5000)})
+	servertest.Must(l.tb, err)
+	return id
+}
+
+// replay watches from the start on a connection of its own, whose replies the kernel takes.
+func replay(l *load, _ *grpc.ClientConn) error {
+	request := fmt.Sprintf(`{"gameId":%q,"fromVersion":0}`, l.game)
+	body := string(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(request)))) + request
+	return l.sendAndStay(fmt.Sprintf("POST %s HTTP/1.1\r\nHost: test\r\nContent-Type: application/connect+json\r\nContent-Length: %d\r\n\r\n%s",
+		pb.MinesweeperService_Watch_FullMethodName, len(body), body))
 }
 
 // gameOfManyLives is a finished game whose review has hundreds of guesses to solve.
