@@ -91,10 +91,11 @@ export class Grid {
   /**
    * Scrolls a cell into view, with some of the cells around it.
    * @param {Cell} cell
+   * @param {ScrollLogicalPosition} where
    */
-  bringIntoView(cell) {
+  bringIntoView(cell, where = "nearest") {
     this.#fill(cell);
-    this.elementOf(cell)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.elementOf(cell)?.scrollIntoView({ block: where, inline: where });
   }
 
   /** Goes to the middle, where a no-guess game begins. */

@@ -56,7 +56,7 @@ export function attachHint({ board, client, game, signal }) {
     setText(find("hint-title"), title);
     find("hint-text").replaceChildren(...sentence(board, text));
     const last = marks.at(-1);
-    if (last) board.grid.bringIntoView(last);
+    if (last) board.grid.bringIntoView(last, "center");
   }
 
   async function ask() {

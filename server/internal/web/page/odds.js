@@ -47,8 +47,8 @@ export function attachOdds({ board, client, game, signal }) {
     board.grid.element.classList.add("stale-odds");
     try {
       const analysis = await client.call("Analyze", position(shown), current);
-      const rest = analysis.interiorMineProbability;
-      const others = rest === undefined ? "" : ` Hidden cells without one have ${percent(rest)}.`;
+      const rest = analysis.interiorMineProbability ?? 0;
+      const others = rest > 0 && rest < 1 ? ` Every other hidden cell has ${percent(rest)}.` : "";
       draw(analysis, `Small figures are the chance of a mine, in percent.${others}`);
     } catch (error) {
       if (current.aborted) return;

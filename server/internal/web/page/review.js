@@ -43,12 +43,13 @@ export function attachReview({ access, board, client, fork, game, signal }, revi
     setText(find("review-title"), `${index + 1} of ${guesses.length}: ${kind}`);
     text.replaceChildren(...sentence(board, what), ...who, ...sentence(board, ` ${fate}. ${verdict}`));
     reason.replaceChildren();
-    board.grid.bringIntoView(guess.move);
+    board.grid.bringIntoView(guess.move, "center");
 
     if (guess.safeCell && access === "all") {
       const { steps = [] } = await client.call("Explain", { ...position(before), cell: guess.safeCell }, signal);
       board.overlay("mark", [...proofMarks(board, steps), ...marks]);
       reason.replaceChildren(...sentence(board, steps.at(-1)?.text ?? ""));
+      board.grid.bringIntoView(guess.move, "center"); // the longer text may have covered it
     }
   }
 
