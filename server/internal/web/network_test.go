@@ -71,6 +71,7 @@ func TestClicksDuringAnOutageArePlayedInOrder(t *testing.T) {
 	p.click(cell(0, 3))
 	p.click(cell(3, 0))
 	p.wantBoard(bothOpen)
+	p.want("", "waiting.textContent") // the replies have come too
 
 	s.Kill()
 	p.wantText("#away", "The server is away")

@@ -39,6 +39,7 @@ func TestAGameByMouse(t *testing.T) {
 	p.click(cell(0, 3))
 	p.click(cell(3, 0))
 	p.rightClick(cell(1, 1))
+	p.wantBoard("EE1B/EF1B/1121/BB1E")
 	p.wantText("#mines-left", "1")
 	p.clickWithBoth(cell(0, 0)) // a chord on a hidden cell neither opens nor flags it
 	p.clickWithBoth(cell(0, 2))
