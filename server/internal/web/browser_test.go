@@ -87,13 +87,13 @@ func newTab(tb testing.TB) tab {
 	}
 	browser, err := startBrowser()
 	must(tb, err)
-	p := attach(tb, browser, chromedp.WithNewBrowserContext())
+	p := attach(browser, tb, chromedp.WithNewBrowserContext())
 	p.do(chromedp.EmulateViewport(1280, 800))
 	return p
 }
 
 // attach opens a tab, and fails the test if its page ever throws or breaks its security policy.
-func attach(tb testing.TB, parent context.Context, options ...chromedp.ContextOption) tab {
+func attach(parent context.Context, tb testing.TB, options ...chromedp.ContextOption) tab {
 	ctx, closeTab := chromedp.NewContext(parent, options...)
 	must(tb, chromedp.Do(ctx))
 	messages := chromedp.Console(ctx)

@@ -228,7 +228,7 @@ func TestHiddenTabsLetGoOfTheirStreams(t *testing.T) {
 	window := newTab(t)
 	var tabs []tab
 	for i := range 7 { // one more than HTTP/1.1 has connections
-		p := attach(t, window.ctx, chromedp.WithNewWindow(false))
+		p := attach(window.ctx, t, chromedp.WithNewWindow(false))
 		p.visit(s.link(game.GameId))
 		s.Move(game.GameId, []string{"flag 0,0", "unmark 0,0"}[i%2])
 		p.wantText("#mines-left", []string{"1", "2"}[i%2]) // so it has a stream

@@ -31,10 +31,14 @@ export function attachReview({ access, board, client, fork, game, signal }, revi
    */
   async function showGuess(guess, signal) {
     const before = await client.gameAt(game.id, guess.version - 1, signal);
+    const steps = await proveSafeCell(before, guess, signal);
     signal.throwIfAborted();
-    const marks = [...overlays(guess.safeCell && [guess.safeCell], "proved safe"), ...overlays([guess.move], "guess")];
     game.lookBack(before);
-    board.overlay("mark", marks);
+    board.overlay("mark", [
+      ...proofMarks(board, steps),
+      ...overlays(guess.safeCell && [guess.safeCell], "proved safe"),
+      ...overlays([guess.move], "guess"),
+    ]);
 
     const { kind, text: verdict } = judge(guess);
     const who = players.length > 1 ? [" by ", playerName(guess.player)] : [];
@@ -42,15 +46,20 @@ export function attachReview({ access, board, client, fork, game, signal }, revi
     const fate = guess.exploded ? "hit a mine" : "was survived";
     setText(find("review-title"), `${index + 1} of ${guesses.length}: ${kind}`);
     text.replaceChildren(...sentence(board, what), ...who, ...sentence(board, ` ${fate}. ${verdict}`));
-    reason.replaceChildren();
+    reason.replaceChildren(...sentence(board, steps.at(-1)?.text ?? ""));
     board.grid.bringIntoView(guess.move, "center");
+  }
 
-    if (guess.safeCell && access === "all") {
-      const { steps = [] } = await client.call("Explain", { ...position(before), cell: guess.safeCell }, signal);
-      board.overlay("mark", [...proofMarks(board, steps), ...marks]);
-      reason.replaceChildren(...sentence(board, steps.at(-1)?.text ?? ""));
-      board.grid.bringIntoView(guess.move, "center"); // the longer text may have covered it
-    }
+  /**
+   * Returns no steps if the server cannot give them. The guess is worth showing all the same.
+   * @param {Game} before
+   * @param {Guess} guess
+   * @param {AbortSignal} signal
+   */
+  async function proveSafeCell(before, { safeCell }, signal) {
+    if (!safeCell || access !== "all") return [];
+    const proof = await client.call("Explain", { ...position(before), cell: safeCell }, signal).catch(() => undefined);
+    return proof?.steps ?? [];
   }
 
   /** @param {number} by */
