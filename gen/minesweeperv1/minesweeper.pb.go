@@ -3456,7 +3456,7 @@ type CellOdds struct {
 	Row *int32 `protobuf:"varint,1,opt,name=row,proto3,oneof" json:"row,omitempty"`
 	// Its column.
 	Col *int32 `protobuf:"varint,2,opt,name=col,proto3,oneof" json:"col,omitempty"`
-	// From 0 to 1.
+	// From 0 to 1. It is exactly 0 or 1 only for a proved cell, never by rounding.
 	MineProbability *float64 `protobuf:"fixed64,3,opt,name=mine_probability,json=mineProbability,proto3,oneof" json:"mine_probability,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
