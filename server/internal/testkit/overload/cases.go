@@ -32,9 +32,9 @@ var Cases = []Case{
 	{Name: "GzipRequests40", Calls: 600, FewCalls: 60, Connections: 40, MustServe: true, dial: gzipPadding, call: gzipRequest},
 	{Name: "GenerateBoard", Calls: 1000, FewCalls: 100, MustServe: true, call: generateBoard},
 	{Name: "NewGame", Calls: 1000, FewCalls: 100, MustServe: true, call: newGame},
-	{Name: "UnreadReplies", Calls: 4200, FewCalls: 400, call: unreadReply},
-	{Name: "UnreadGzip", Calls: 4200, FewCalls: 400, call: unreadGzip},
-	{Name: "UnreadGzip40", Calls: 4200, FewCalls: 400, Connections: 40, call: unreadGzip},
+	{Name: "UnreadReplies", Calls: 4200, FewCalls: 400, atOnce: 16, call: unreadReply},
+	{Name: "UnreadGzip", Calls: 4200, FewCalls: 400, atOnce: 16, call: unreadGzip},
+	{Name: "UnreadGzip40", Calls: 4200, FewCalls: 400, atOnce: 16, Connections: 40, call: unreadGzip},
 	{Name: "HopelessDeals", Calls: 32, FewCalls: 4, call: hopelessDeals},
 	{Name: "Refused", Calls: 200_000, FewCalls: 2000, atOnce: 64, MustServe: true, call: refused},
 
@@ -49,7 +49,7 @@ var Cases = []Case{
 	{Name: "Reviews", Calls: 16, FewCalls: 16, Connections: 16, prepare: gameOfManyLives, call: reviews},
 	{Name: "PlaysWithNoEffect", Calls: 200, FewCalls: 200, Connections: 50, prepare: expertGame, call: playsWithNoEffect},
 	{Name: "ProxiedHopelessDeals", Calls: 32, FewCalls: 4, behindProxy: true, call: hopelessDeals},
-	{Name: "ProxiedUnreadReplies", Calls: 4200, FewCalls: 400, behindProxy: true, OnlyGRPC: true, call: unreadReply},
+	{Name: "ProxiedUnreadReplies", Calls: 4200, FewCalls: 400, atOnce: 16, behindProxy: true, OnlyGRPC: true, call: unreadReply},
 	{Name: "ProxiedUnreadSimulations", Calls: 7, FewCalls: 7, behindProxy: true, OnlyGRPC: true, call: unreadSimulation},
 	{Name: "Simulations", Calls: 100, FewCalls: 100, Connections: 100, OnlyGRPC: true, call: simulation},
 }
