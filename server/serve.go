@@ -42,7 +42,7 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 // serve leaves its listeners to the end of the process if it fails to start.
 func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.Duration) (err error) {
 	host := hostLimits()
-	limits := c.limitFlags.resolve(host)
+	limits := c.resolveLimits(host)
 	tuning.Collector(host.memory)
 	config, err := c.transportConfig(limits, log)
 	if err != nil {

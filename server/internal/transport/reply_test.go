@@ -3,7 +3,6 @@ package transport_test
 import (
 	"bytes"
 	"context"
-	"io"
 	"net"
 	"strings"
 	"sync"
@@ -110,19 +109,10 @@ func TestCancelledCallsLeaveNothingCharged(t *testing.T) {
 
 func TestACallerThatReadsNothingIsNotHeard(t *testing.T) {
 	t.Parallel()
-	listener := bufconn.Listen(1 << 16)
-	servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener)
-	conn, err := listener.Dial()
-	servertest.Must(t, err)
-	defer func() { _ = conn.Close() }()
-	_, err = io.WriteString(conn, http2.ClientPreface)
-	servertest.Must(t, err)
-	framer := http2.NewFramer(conn, conn)
-	servertest.Must(t, framer.WriteSettings())
-
+	conn, framer := serveRawFrames(t)
 	var block bytes.Buffer
 	headers := hpack.NewEncoder(&block)
-	for call := uint32(0); call < 100_000; call++ {
+	for call := range uint32(100_000) {
 		block.Reset()
 		for _, field := range [][2]string{{":method", "POST"}, {":path", "/no/method"}, {":authority", "test"}, {"content-type", "application/grpc"}} {
 			servertest.Must(t, headers.WriteField(hpack.HeaderField{Name: field[0], Value: field[1]}))

@@ -108,18 +108,24 @@ func TestAMovePutsExpiryOff(t *testing.T) {
 	})
 }
 
+// serveRawFrames returns a connection to a new server, for a test that speaks HTTP/2 itself.
+func serveRawFrames(t *testing.T) (net.Conn, *http2.Framer) {
+	listener := bufconn.Listen(1 << 16)
+	servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener)
+	conn, err := listener.Dial()
+	servertest.Must(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	_, err = io.WriteString(conn, http2.ClientPreface)
+	servertest.Must(t, err)
+	framer := http2.NewFramer(conn, conn)
+	servertest.Must(t, framer.WriteSettings())
+	return conn, framer
+}
+
 // gRPC's own client pings at most every 10 s, so this one writes its frames itself.
 func TestAClientMayPingAboutEveryFiveSeconds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		listener := bufconn.Listen(1 << 16)
-		servertest.Serve(t, servertest.OpenStore(t, vfs.NewMem()), listener)
-		conn, err := listener.Dial()
-		servertest.Must(t, err)
-		defer func() { _ = conn.Close() }()
-		_, err = io.WriteString(conn, http2.ClientPreface)
-		servertest.Must(t, err)
-		framer := http2.NewFramer(conn, conn)
-		servertest.Must(t, framer.WriteSettings())
+		_, framer := serveRawFrames(t)
 		for range 10 {
 			servertest.Must(t, framer.WritePing(false, [8]byte{}))
 			for answered := false; !answered; {
