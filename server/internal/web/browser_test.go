@@ -41,8 +41,10 @@ var startBrowser = sync.OnceValues(func() (context.Context, error) {
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-proxy-server", true),
-		// Without this, each window starts processes for an address bar that nobody sees.
-		chromedp.Flag("disable-features", "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,Translate"),
+		// These save processes: one for each page, and some for an address bar that nobody sees.
+		chromedp.Flag("process-per-site", true),
+		chromedp.Flag("disable-site-isolation-trials", true),
+		chromedp.Flag("disable-features", "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,Translate,BackForwardCache"),
 		chromedp.Flag("host-resolver-rules", "MAP "+homeName+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 	)
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
@@ -80,23 +82,41 @@ type tab struct {
 	ctx context.Context
 }
 
-// newTab opens an empty window with storage of its own, as another player's browser has.
+// idleWindows holds the windows that tests have finished with. To open one costs more than most tests do.
+var idleWindows = make(chan context.Context, 1000)
+
+// newTab returns an empty window with storage of its own, as another player's browser has.
 func newTab(tb testing.TB) tab {
 	if _, err := exec.LookPath("chromium"); err != nil {
 		servertest.Skip(tb, "put chromium on PATH to run the web page")
 	}
 	browser, err := startBrowser()
 	must(tb, err)
-	p := attach(browser, tb, chromedp.WithNewBrowserContext())
+	var window context.Context
+	select {
+	case window = <-idleWindows:
+	default:
+		window, _ = chromedp.NewContext(browser, chromedp.WithNewBrowserContext()) // it closes with the browser
+	}
+	tb.Cleanup(func() {
+		if !tb.Failed() {
+			idleWindows <- window
+		}
+	})
+	p := attach(window, tb)
+	tb.Cleanup(func() {
+		eval[chromedp.Void](p, "try { localStorage.clear() } catch {}") // a later server may get the same port
+		p.do(chromedp.Navigate("about:blank"))
+	})
 	p.do(chromedp.EmulateViewport(1280, 800))
 	return p
 }
 
-// attach opens a tab, and fails the test if its page ever throws or breaks its security policy.
-func attach(parent context.Context, tb testing.TB, options ...chromedp.ContextOption) tab {
-	ctx, closeTab := chromedp.NewContext(parent, options...)
+// attach fails the test if a tab's page ever throws or breaks its security policy.
+func attach(ctx context.Context, tb testing.TB) tab {
 	must(tb, chromedp.Do(ctx))
-	messages := chromedp.Console(ctx)
+	listening, stop := context.WithCancel(ctx)
+	messages := chromedp.Console(listening)
 	var reading sync.WaitGroup
 	reading.Go(func() {
 		for message, err := range messages {
@@ -106,7 +126,7 @@ func attach(parent context.Context, tb testing.TB, options ...chromedp.ContextOp
 		}
 	})
 	tb.Cleanup(func() {
-		closeTab()
+		stop()
 		reading.Wait()
 	})
 	return tab{tb: tb, ctx: ctx}
@@ -167,9 +187,12 @@ func eval[T any](p tab, script string, args ...any) T {
 	return value
 }
 
-// inject runs a script before those of each later page.
+// inject runs a script before those of each later page of the test.
 func (p tab) inject(script string) {
-	call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	added := call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	p.tb.Cleanup(func() {
+		call(p, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+	})
 }
 
 // Reading the page.

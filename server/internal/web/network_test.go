@@ -9,7 +9,9 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,6 +20,9 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
@@ -228,7 +233,9 @@ func TestHiddenTabsLetGoOfTheirStreams(t *testing.T) {
 	window := newTab(t)
 	var tabs []tab
 	for i := range 7 { // one more than HTTP/1.1 has connections
-		p := attach(window.ctx, t, chromedp.WithNewWindow(false))
+		ctx, closeTab := chromedp.NewContext(window.ctx, chromedp.WithNewWindow(false))
+		t.Cleanup(closeTab)
+		p := attach(ctx, t)
 		p.visit(s.link(game.GameId))
 		s.Move(game.GameId, []string{"flag 0,0", "unmark 0,0"}[i%2])
 		p.wantText("#mines-left", []string{"1", "2"}[i%2]) // so it has a stream
@@ -247,4 +254,132 @@ func TestHiddenTabsLetGoOfTheirStreams(t *testing.T) {
 	s.New(&pb.NewGameRequest{Layout: []string{"EM"}, OwnerSecret: secret})
 	call(tabs[1], page.BringToFront, struct{}{})
 	tabs[1].wantBoard("EE")
+}
+
+// The proxy stands in for a fair game whose solver gives up: on the reveal of 3,3, and after the flag on 0,1.
+func TestAMoveThatIsTooHardTakesNoOtherWithIt(t *testing.T) {
+	t.Parallel()
+	clicked := make(chan struct{})
+	s := startSite(t).behindProxy(t, "Play", func(w http.ResponseWriter, request *http.Request, next http.Handler) {
+		var play pb.PlayRequest
+		if err := protojson.Unmarshal([]byte(readBody(request)), &play); err != nil {
+			t.Error(err)
+		}
+		select {
+		case <-clicked:
+		case <-request.Context().Done():
+		}
+		index := func(move string) int {
+			return slices.IndexFunc(play.Moves, func(m *pb.Move) bool { return proto.Equal(m, servertest.Moves(move)[0]) })
+		}
+		switch last := index("flag 0,1"); {
+		case last >= 0:
+			skipped := strings.Repeat(`,"OUTCOME_SKIPPED"`, len(play.Moves)-last-1)
+			play.Moves = play.Moves[:last+1]
+			body := protojson.Format(&play)
+			request.Body, request.ContentLength = io.NopCloser(strings.NewReader(body)), int64(len(body))
+			request.Header.Del("Accept-Encoding")
+			reply := httptest.NewRecorder()
+			next.ServeHTTP(reply, request)
+			fmt.Fprint(w, strings.Replace(reply.Body.String(), `"OUTCOME_APPLIED"]`, `"OUTCOME_APPLIED"`+skipped+"]", 1))
+		case index("reveal 3,3") >= 0:
+			w.Header().Set("Trailer-Minesweeper-Reason", "TOO_HARD")
+			http.Error(w, `{"code": "resource_exhausted", "message": "too hard"}`, http.StatusTooManyRequests)
+		default:
+			next.ServeHTTP(w, request)
+		}
+	})
+	game := s.deal(layout, nil)
+	p := open(t, s.link(game.GameId))
+	p.click(cell(0, 3)) // the others queue behind it
+	p.rightClick(cell(0, 1))
+	p.rightClick(cell(0, 1))
+	p.click(cell(3, 3))
+	p.click(cell(3, 0))
+	close(clicked)
+	p.wantText("#problem", "too hard")
+	p.wantBoard(bothOpen)
+	s.Move(game.GameId, "resign")
+	if got, want := s.history(t, game.GameId), "REVEAL 0,3; FLAG 0,1; UNMARK 0,1; REVEAL 3,0; RESIGN 0,0"; got != want {
+		t.Errorf("the moves were %s, want %s", got, want)
+	}
+}
+
+func TestARestoredGameIsReadAnew(t *testing.T) {
+	t.Parallel()
+	var unreachable atomic.Bool
+	data, backup := t.TempDir(), t.TempDir()
+	s := startSite(t, "--store", data).behindProxy(t, "Watch", func(w http.ResponseWriter, request *http.Request, next http.Handler) {
+		if unreachable.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+		} else {
+			next.ServeHTTP(w, request)
+		}
+	})
+	game := s.deal(layout, nil)
+	s.Kill()
+	must(t, os.CopyFS(backup, os.DirFS(data)))
+	s.Restart()
+	restore := func() {
+		s.Kill()
+		must(t, os.RemoveAll(data))
+		must(t, os.CopyFS(data, os.DirFS(backup)))
+		s.Restart()
+		_, err := s.GetGame(t.Context(), &pb.GetGameRequest{GameId: game.GameId}, grpc.WaitForReady(true))
+		must(t, err)
+	}
+	p := open(t, s.link(game.GameId))
+	p.click(cell(0, 3))
+	p.wantBoard(topOpen)
+	p.want("", "waiting.textContent") // or the move would be sent again
+
+	// The page's version has come to stand for another move.
+	unreachable.Store(true)
+	restore()
+	s.Move(game.GameId, "flag 0,0")
+	unreachable.Store(false)
+	p.wantBoard("FEEE/EEEE/EEEE/EEEE")
+	p.wantText("#problem", "the board has changed")
+
+	// A reply has brought the page past its stream, to a version that is then lost.
+	unreachable.Store(true)
+	restore()
+	s.Move(game.GameId, "flag 0,0")
+	p.click(cell(0, 3))
+	p.wantBoard("FE1B/EE1B/EE21/EEEE")
+	restore()
+	s.Move(game.GameId, "flag 0,0")
+	unreachable.Store(false)
+	p.wantBoard("FEEE/EEEE/EEEE/EEEE")
+}
+
+func TestAnUndoThatWaitsForAMoveLeavesTheNextGameAlone(t *testing.T) {
+	t.Parallel()
+	var hold sync.Mutex
+	s := startSite(t).behindProxy(t, "Play", func(w http.ResponseWriter, request *http.Request, next http.Handler) {
+		hold.Lock()
+		defer hold.Unlock()
+		next.ServeHTTP(w, request)
+	})
+	other := s.deal(layout, nil)
+	s.Move(other.GameId, "reveal 0,3; reveal 3,0; resign")
+	p := open(t, s.url)
+	first := p.gameID()
+	p.click(cell(4, 4))
+	p.want("false", "undo.disabled")
+
+	hold.Lock()
+	release := sync.OnceFunc(hold.Unlock)
+	defer release()
+	p.rightClick("[data-symbol=E]")
+	p.press("u")
+	p.visit(s.link(other.GameId))
+	p.wantText("#result", "Resigned")
+	release()
+	servertest.Eventually(t, "the flag is set", func() bool { return s.Get(first).Progress.GetVersion() == 2 })
+	p.press("u")
+	p.wantBoard(bothOpen)
+	p.rightClick(cell(0, 0))
+	p.want("", "waiting.textContent")
+	p.wantBoard("FE1B/EE1B/1121/BB1E")
 }

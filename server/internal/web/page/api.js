@@ -15,6 +15,8 @@ const MOST_MOVES = 10_000;
 const TEMPORARY_CODES = ["unavailable", "internal", "unknown", "canceled", "deadline_exceeded"];
 /** The same for a proxy's answers, which have no code. */
 const TEMPORARY_STATUSES = [408, 429, 500, 502, 503, 504];
+/** The reasons for which one move can have its whole request refused. */
+const MOVE_REASONS = ["INVALID_FIELD", "LIMIT_REACHED", "TOO_HARD"];
 
 /** An answer that refuses a call. */
 export class CallError extends Error {
@@ -85,23 +87,30 @@ export class Client {
 
   /**
    * Follows a game to its end, with no update missing or repeated. Each connection begins with a
-   * snapshot, at the version last yielded unless the server no longer has that version.
+   * snapshot, at the version last yielded unless the server no longer has that version. After
+   * a restore from a backup, that version may hold other moves, so go on from each snapshot.
    *
    * A hidden tab lets go of its stream, since a browser has only six HTTP/1.1 connections to a
    * server for all its tabs. It catches up when it is shown.
    * @param {string} gameId
-   * @param {{fromVersion?: number, signal?: AbortSignal}} [options]
+   * @param {object} [options]
+   * @param {number} [options.fromVersion] Where to begin, if not at the latest version.
+   * @param {() => number} [options.resumeFrom] Gives each connection's version, for a caller that also applies replies.
+   * @param {AbortSignal} [options.signal]
    * @returns {AsyncGenerator<WatchResponse, void>}
    */
-  async *watch(gameId, { fromVersion, signal } = {}) {
+  async *watch(gameId, { fromVersion, resumeFrom, signal } = {}) {
     const call = Symbol("Watch");
     let failures = 0;
+    let versionLost = false;
     try {
       for (;;) {
         await untilVisible(signal);
+        fromVersion = versionLost ? undefined : (resumeFrom?.() ?? fromVersion);
         try {
           for await (const event of this.#stream("Watch", { gameId, fromVersion }, signal)) {
             failures = 0;
+            versionLost = false;
             this.#setFailing(call, false);
             const progress = (event.snapshot ?? event.update)?.progress;
             if (progress) {
@@ -112,7 +121,7 @@ export class Client {
           return;
         } catch (error) {
           if (error instanceof CallError && error.reason === "FUTURE_VERSION") {
-            fromVersion = undefined;
+            versionLost = true;
           } else if (!document.hidden) {
             await this.#waitToRetry(call, error, failures++, signal);
           }
@@ -214,20 +223,22 @@ export class Client {
   }
 }
 
+/** @typedef {{move: Move, resolve: (reply: Replies["Play"]) => void, reject: (error: unknown) => void}} QueuedMove */
+
 /**
  * Sends one game's moves in the order in which they were made, through any outage. One request
  * is under way at a time, under one request_id however often it is tried. The moves that are
- * made meanwhile go together in the next.
+ * made meanwhile go together in the next, and each fares as if it had gone alone.
  */
 export class MoveQueue {
   /** The name that watchers see: at most 64 bytes. */
   player = "";
   #client;
   #gameId;
-  /** @type {Promise<unknown>} Settles when the latest request has. */
+  /** Settles when every move so far has been played or refused. */
   #latest = Promise.resolve();
-  /** @type {{moves: Move[], reply: Promise<Replies["Play"]>} | undefined} The request that is not yet sent. */
-  #next;
+  /** @type {QueuedMove[]} The moves that wait for those under way. */
+  #waiting = [];
 
   /**
    * @param {Client} client
@@ -241,17 +252,11 @@ export class MoveQueue {
   /**
    * Queues a move, and returns the reply of the request that carried it.
    * @param {Move} move
+   * @returns {Promise<Replies["Play"]>}
    */
   play(move) {
-    if (!this.#next || this.#next.moves.length === MOST_MOVES) {
-      /** @type {Move[]} */
-      const moves = [];
-      const reply = this.#latest.then(() => this.#send(moves));
-      this.#latest = reply.catch(() => {}); // each move's caller gets the error
-      this.#next = { moves, reply };
-    }
-    this.#next.moves.push(move);
-    return this.#next.reply;
+    if (this.#waiting.length === 0) this.#latest = this.#latest.then(() => this.#send(this.#waiting.splice(0)));
+    return new Promise((resolve, reject) => this.#waiting.push({ move, resolve, reject }));
   }
 
   /** Waits until every move made so far has been played or refused. */
@@ -259,10 +264,26 @@ export class MoveQueue {
     await this.#latest;
   }
 
-  /** @param {Move[]} moves */
-  #send(moves) {
-    if (this.#next?.moves === moves) this.#next = undefined;
-    return this.#client.call("Play", { gameId: this.#gameId, moves, player: this.player, requestId: randomId() });
+  /** @param {QueuedMove[]} queued */
+  async #send(queued) {
+    let most = MOST_MOVES;
+    while (queued.length > 0) {
+      const moves = queued.slice(0, most).map(({ move }) => move);
+      const request = { gameId: this.#gameId, moves, player: this.player, requestId: randomId() };
+      try {
+        const reply = await this.#client.call("Play", request);
+        // A fair game can skip the last moves of a request and still go on. They stay queued.
+        const skipped =
+          reply.update.progress.state === "STATE_PLAYING" ? reply.outcomes.indexOf("OUTCOME_SKIPPED") : -1;
+        for (const { resolve } of queued.splice(0, skipped > 0 ? skipped : moves.length)) resolve(reply);
+      } catch (error) {
+        if (moves.length > 1 && error instanceof CallError && MOVE_REASONS.includes(error.reason)) {
+          most = 1; // none was played, and only the one at fault should be lost
+        } else {
+          for (const { reject } of queued.splice(0, moves.length)) reject(error);
+        }
+      }
+    }
   }
 }
 

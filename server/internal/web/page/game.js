@@ -114,13 +114,15 @@ export class LiveGame extends EventTarget {
    */
   async follow(signal) {
     if (this.over) return true;
-    let version = this.latest.progress.version;
-    for await (const { snapshot, update } of this.#client.watch(this.id, { fromVersion: version, signal })) {
-      if (snapshot && (snapshot.createTime !== this.latest.createTime || snapshot.progress.version !== version)) {
-        return false;
-      }
+    // Replies may have brought the game past the stream, so each connection starts from the latest.
+    let known = this.latest;
+    const resumeFrom = () => {
+      known = this.latest;
+      return known.progress.version;
+    };
+    for await (const { snapshot, update } of this.#client.watch(this.id, { resumeFrom, signal })) {
+      if (snapshot && !isSame(snapshot, known)) return false;
       if (update) {
-        version = update.progress.version;
         if (update.move && !this.#isOwn(update, update.move)) {
           this.shared = true;
           this.onOthersMove(update.move, update.player ?? "");
@@ -190,6 +192,14 @@ export class LiveGame extends EventTarget {
     this.shown = this.#past ?? { ...this.latest, board, progress };
     this.dispatchEvent(new Event("change"));
   }
+}
+
+/**
+ * @param {Game} a
+ * @param {Game} b
+ */
+function isSame(a, b) {
+  return a.createTime === b.createTime && a.progress.version === b.progress.version && `${a.board}` === `${b.board}`;
 }
 
 /**

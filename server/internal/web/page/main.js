@@ -133,7 +133,11 @@ async function showGame(id, snapshot) {
   for (const attach of [...parts, attachResult]) attach({ access, board, client, game: live, fork, signal });
 
   try {
-    if (!(await live.follow(signal))) openAddress();
+    if (await live.follow(signal)) return;
+    await live.queue.settled(); // or later moves could overtake these
+    if (signal.aborted) return;
+    await openAddress();
+    if (game?.id === id) setText(find("problem"), "The server’s copy of this game differs, so the board has changed.");
   } catch (error) {
     if (!signal.aborted) showFailure(error);
   }
@@ -163,12 +167,14 @@ const settingsLike = (like) => recall(like.id)?.settings ?? settingsOf(like.late
 function queueFork(choose) {
   forking = forking
     .then(async () => {
-      await game?.queue.settled();
-      const origin = game && choose(game);
-      if (!game || !origin) return;
-      const { shared } = game;
-      await startGame(settingsLike(game), origin);
-      if (shared) setText(find("activity"), "This is a copy of the game. Share its link to bring the others along.");
+      const live = game;
+      await live?.queue.settled();
+      if (!live || live !== game) return; // the player has gone to another game meanwhile
+      const origin = choose(live);
+      if (!origin) return;
+      await startGame(settingsLike(live), origin);
+      if (live.shared)
+        setText(find("activity"), "This is a copy of the game. Share its link to bring the others along.");
     })
     .catch((error) => setText(find("problem"), `Cannot go back: ${cause(error)}.`));
 }

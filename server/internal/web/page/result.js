@@ -72,7 +72,7 @@ export function attachResult(session) {
  */
 function outcome({ board, forked, progress, rules }, spectator) {
   const seconds = Number.parseFloat(progress.summary?.duration ?? "0");
-  const time = seconds < 60 ? `${seconds.toFixed(1)} seconds` : clockTime(Math.floor(seconds));
+  const time = seconds < 60 ? count(Number(seconds.toFixed(1)), "second") : clockTime(Math.floor(seconds));
   const left = `${count(progress.safeCellsLeft, "safe cell")} to go`;
   if (progress.state === "STATE_WON") {
     const text = `Every safe cell is open, in ${time}${forked ? " since the last undo" : ""}.`;
