@@ -2,6 +2,7 @@
 package pgtest
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -47,11 +49,37 @@ func Any(tb testing.TB) *Cluster {
 // it skips the test, or fails it if MINESWEEPER_TEST_NO_SKIP is set.
 func Private(tb testing.TB) *Cluster {
 	c := prepare(tb)
-	passwordFile := filepath.Join(c.dir, "password")
-	servertest.Must(tb, os.WriteFile(passwordFile, []byte(Password), 0o644))
-	c.run("initdb", "--pgdata=data", "--username=postgres", "--auth=scram-sha-256", "--pwfile="+passwordFile, "--no-sync", "--no-locale", "--encoding=UTF8")
+	c.initialize()
 	c.Start()
 	return c
+}
+
+// fresh is an archive of what initdb makes, which takes it far longer than to unpack that.
+var fresh struct {
+	sync.Mutex
+	archive []byte
+}
+
+func (c *Cluster) initialize() {
+	fresh.Lock()
+	defer fresh.Unlock()
+	tar := func(mode string) *exec.Cmd {
+		cmd := exec.Command("tar", mode, "-", "data")
+		cmd.Dir, cmd.SysProcAttr = c.dir, c.owner
+		return cmd
+	}
+	if fresh.archive != nil {
+		unpack := tar("-xf")
+		unpack.Stdin = bytes.NewReader(fresh.archive)
+		servertest.Must(c.tb, unpack.Run())
+		return
+	}
+	passwordFile := filepath.Join(c.dir, "password")
+	servertest.Must(c.tb, os.WriteFile(passwordFile, []byte(Password), 0o644))
+	c.run("initdb", "--pgdata=data", "--username=postgres", "--auth=scram-sha-256", "--pwfile="+passwordFile, "--no-sync", "--no-locale", "--encoding=UTF8")
+	archive, err := tar("-cf").Output()
+	servertest.Must(c.tb, err)
+	fresh.archive = archive
 }
 
 func prepare(tb testing.TB) *Cluster {
