@@ -8,10 +8,14 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -231,4 +235,56 @@ func TestAnOpenServerBeyondLoopbackWarns(t *testing.T) {
 	wantEqual(t, "on loopback", warns(), false)
 	wantEqual(t, "on all addresses", warns("--listen", ":0"), true)
 	wantEqual(t, "with tokens", warns("--listen", ":0", "--token-file", tokens), false)
+}
+
+// startTLS returns the gRPC and HTTP addresses of a server with TLS, and a configuration that trusts it.
+func startTLS(t *testing.T) (grpcAddress, httpAddress string, config *tls.Config) {
+	own := newIdentity(t)
+	file := writeFile(t, filepath.Join(t.TempDir(), "server.pem"), string(own))
+	server, httpAddress := startHTTP(t, "--tls-cert", file, "--tls-key", file)
+	return server.Addr, httpAddress, clientTLS(own, "")
+}
+
+func TestTLSLimitsHandshakesButNotRequests(t *testing.T) {
+	t.Parallel()
+	grpcAddress, httpAddress, config := startTLS(t)
+	for _, address := range []string{grpcAddress, httpAddress} {
+		for kibibytes, want := range map[int]bool{24: true, 40: false} {
+			padded := config.Clone()
+			padded.NextProtos = append(slices.Repeat([]string{strings.Repeat("x", 255)}, 4*kibibytes), "h2")
+			conn, err := tls.Dial("tcp", address, padded)
+			wantEqual(t, fmt.Sprintf("a handshake of %d KiB succeeds, with %v", kibibytes, err), err == nil, want)
+			if err == nil {
+				_ = conn.Close()
+			}
+		}
+	}
+	for _, c := range []servertest.Client{
+		servertest.Over(t, servertest.Dial(t, grpcAddress, grpc.WithTransportCredentials(credentials.NewTLS(config)))),
+		servertest.OverHTTP(t, &http.Transport{TLSClientConfig: config.Clone()}, "https://"+httpAddress),
+		servertest.OverHTTP(t, &http.Transport{TLSClientConfig: config.Clone(), ForceAttemptHTTP2: true}, "https://"+httpAddress),
+	} {
+		c.New(&pb.NewGameRequest{Layout: servertest.CornerMine(500)})
+	}
+}
+
+func TestLargeHeadersCountWhenTLSHasReadThemAhead(t *testing.T) {
+	t.Parallel()
+	_, address, config := startTLS(t)
+	config.DynamicRecordSizingDisabled = true // both requests are in one record
+	const request = "GET /none HTTP/1.1\r\nHost: a\r\n"
+	ended := make(chan error, 65)
+	for range cap(ended) {
+		conn, err := tls.Dial("tcp", address, config)
+		must(t, err)
+		t.Cleanup(func() { _ = conn.Close() })
+		must(t, conn.SetDeadline(time.Now().Add(8*time.Second))) // before the server's time for headers is up
+		_, err = io.WriteString(conn, request+"\r\n"+request+strings.Repeat("a:\r\n", 3500))
+		must(t, err)
+		go func() {
+			_, err := io.Copy(io.Discard, conn)
+			ended <- err
+		}()
+	}
+	wantEqual(t, "all 65 connections are left open", errors.Is(<-ended, os.ErrDeadlineExceeded), false)
 }

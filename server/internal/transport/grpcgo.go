@@ -53,8 +53,7 @@ func keptHeaders(ctx context.Context) metadata.MD { return ctx.Value(headersKey{
 
 // grpcConn returns the connection of a call.
 //
-// It relies on a peer's address being the very value that the socket gave, also with TLS:
-// TestTLSFollowsItsFiles.
+// It relies on a peer's address being the very value that the socket gave: any test of a call.
 func grpcConn(ctx context.Context) *admission.Conn {
 	caller, _ := peer.FromContext(ctx)
 	return caller.LocalAddr.(*socket).conn

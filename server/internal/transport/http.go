@@ -3,7 +3,6 @@ package transport
 import (
 	"log/slog"
 	"math"
-	"net"
 	"net/http"
 	"time"
 
@@ -12,13 +11,6 @@ import (
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
-
-func serveHTTP(server *http.Server, listener net.Listener) error {
-	if server.TLSConfig == nil {
-		return server.Serve(listener)
-	}
-	return server.ServeTLS(listener, "", "")
-}
 
 // newHTTPServer returns the server of the Connect protocol, gRPC-Web and the page.
 func (s *Server) newHTTPServer() *http.Server {
@@ -30,13 +22,11 @@ func (s *Server) newHTTPServer() *http.Server {
 	}
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
-	protocols.SetHTTP2(true)
-	protocols.SetUnencryptedHTTP2(true)
+	protocols.SetUnencryptedHTTP2(true) // a socket hides its TLS
 	return &http.Server{
 		Handler:           s.withExchange(s.withOrigins(mux)),
 		ConnState:         followHTTPState,
 		Protocols:         &protocols,
-		TLSConfig:         s.config.TLS.Clone(),
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
@@ -50,7 +40,7 @@ func (s *Server) newHTTPServer() *http.Server {
 			SendPingTimeout:               time.Minute,
 			WriteByteTimeout:              admission.StallTimeout,
 		},
-		// What it logs are callers' faults, such as failed handshakes.
+		// What it logs are callers' faults, such as malformed frames.
 		ErrorLog: slog.NewLogLogger(s.config.Log.Handler(), slog.LevelDebug),
 	}
 }

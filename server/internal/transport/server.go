@@ -89,13 +89,9 @@ func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Liste
 	background.Go(func() { s.followStore(following) })
 
 	httpServer, failed := s.newHTTPServer(), make(chan error, 2)
-	background.Go(func() {
-		failed <- s.grpc.Serve(&admittingListener{Listener: grpcListener, admission: s.config.Admission})
-	})
+	background.Go(func() { failed <- s.grpc.Serve(&admittingListener{Listener: grpcListener, config: &s.config}) })
 	if httpListener != nil {
-		background.Go(func() {
-			failed <- serveHTTP(httpServer, &admittingListener{Listener: httpListener, admission: s.config.Admission})
-		})
+		background.Go(func() { failed <- httpServer.Serve(&admittingListener{Listener: httpListener, config: &s.config}) })
 	}
 	select {
 	case err = <-failed:

@@ -1,6 +1,8 @@
 package transport
 
 import (
+	"crypto/tls"
+	"io"
 	"net"
 	"net/http"
 	"runtime"
@@ -14,8 +16,8 @@ import (
 // An admittingListener makes its connections known to admission.
 type admittingListener struct {
 	net.Listener
-	admission *admission.Controller
-	accepted  int
+	config   *Config
+	accepted int
 }
 
 // Accept closes the connections that admission refuses.
@@ -29,32 +31,53 @@ func (l *admittingListener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		conn, err := l.admission.Open(raw)
+		conn, err := l.config.Admission.Open(raw)
 		if err == nil {
-			return &socket{Conn: raw, Addr: raw.LocalAddr(), conn: conn, opened: time.Now()}, nil
+			return newSocket(raw, conn, l.config.TLS), nil
 		}
 		_ = raw.Close()
 	}
 }
 
 // A socket is its own local address. Both gRPC and net/http show that to each call, which is
-// how a call finds its connection.
+// how a call finds its connection. It does its own TLS, so that it counts the bytes that they parse.
 type socket struct {
 	net.Conn
 	net.Addr
 	conn   *admission.Conn
 	opened time.Time
+	raw    limitedConn // what TLS reads from
 
 	writing    sync.Mutex
 	unanswered atomic.Int64 // bytes read since a write last ended
 	inHeaders  atomic.Bool  // net/http is waiting for a request
 }
 
+// maxTLSBytes is what TLS may read for a handshake, or to return any data. It would otherwise
+// buffer 256 KiB of an unfinished message, even after the handshake.
+const maxTLSBytes = 32 << 10
+
+type limitedConn struct {
+	net.Conn
+	limit io.LimitedReader
+}
+
+func (c *limitedConn) Read(buffer []byte) (int, error) { return c.limit.Read(buffer) }
+
+func newSocket(raw net.Conn, conn *admission.Conn, config *tls.Config) *socket {
+	s := &socket{Conn: raw, Addr: raw.LocalAddr(), conn: conn, opened: time.Now()}
+	if config != nil {
+		s.raw = limitedConn{Conn: raw, limit: io.LimitedReader{R: raw, N: maxTLSBytes}}
+		s.Conn = tls.Server(&s.raw, config)
+	}
+	return s
+}
+
 func (s *socket) LocalAddr() net.Addr { return s }
 
 // followHTTPState is an http.Server's ConnState.
 func followHTTPState(conn net.Conn, state http.ConnState) {
-	conn.LocalAddr().(*socket).inHeaders.Store(state != http.StateActive)
+	conn.(*socket).inHeaders.Store(state != http.StateActive)
 }
 
 // Read stops reading from a caller that has stopped reading, since gRPC would go on taking
@@ -67,6 +90,7 @@ func (s *socket) Read(buffer []byte) (int, error) {
 		s.writing.Lock()
 		s.writing.Unlock() //nolint:staticcheck // it only waits for the write under way
 	}
+	s.raw.limit.N = maxTLSBytes
 	n, err := s.Conn.Read(buffer)
 	s.unanswered.Add(int64(n))
 	return n, err
@@ -86,8 +110,8 @@ func (s *socket) Close() error {
 
 // CloseWrite lets net/http deliver a refusal before it drops an unread request.
 func (s *socket) CloseWrite() error {
-	if tcp, ok := s.Conn.(*net.TCPConn); ok {
-		return tcp.CloseWrite()
+	if conn, ok := s.Conn.(interface{ CloseWrite() error }); ok {
+		return conn.CloseWrite()
 	}
 	return nil
 }
