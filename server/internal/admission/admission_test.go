@@ -394,6 +394,20 @@ func TestCallsThatWantMoreOfWhatTheyHoldAllFinish(t *testing.T) {
 	})
 }
 
+func TestAStreamThatKeepsMemoryGetsPastThoseThatWaitForIt(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		loaded := conn.call(backendSees, "game")
+		want(r, "a watcher keeps its board", loaded.keep(12*mebibyte), true)
+		for range maxQueuedStreams {
+			waiting := conn.call(backendSees, "game")
+			go func() { _ = Do(waiting.ctx, Cost{Kept: 12 * mebibyte}, func() error { return nil }) }()
+		}
+		synctest.Wait()
+		want(r, "it gets a slot for its snapshot", loaded.keep(4*mebibyte), true)
+	}, func(c *Config) { c.MaxStreams = 2 * maxQueuedStreams })
+}
+
 func TestPendingCallsGiveWayAndTimeOut(t *testing.T) {
 	onRig(t, func(r rig) {
 		conn := r.open()

@@ -28,7 +28,7 @@ func (call *Call) acquire(ctx context.Context, w *waiter) error {
 		return err
 	}
 	c := call.controller
-	if call.method.Stream {
+	if call.method.Stream && !call.keepsMemory() { // the queue may be full of those that wait for what it keeps
 		select {
 		case c.queuedStreams[call.connState] <- struct{}{}:
 			defer func() { <-c.queuedStreams[call.connState] }()
@@ -47,6 +47,12 @@ func (call *Call) acquire(ctx context.Context, w *waiter) error {
 		c.mu.Unlock()
 		return <-w.done // it may have been granted first
 	}
+}
+
+func (call *Call) keepsMemory() bool {
+	call.controller.mu.Lock()
+	defer call.controller.mu.Unlock()
+	return call.kept > 0 || call.held[requestBytes] > 0
 }
 
 // enqueue refuses work that would wait while much of its class's limit on calls is taken,
