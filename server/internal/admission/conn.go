@@ -2,7 +2,6 @@ package admission
 
 import (
 	"container/list"
-	"fmt"
 	"io"
 	"sync/atomic"
 )
@@ -42,7 +41,7 @@ func (c *Controller) Open(socket io.Closer) (*Conn, error) {
 	defer c.mu.Unlock()
 	for state := inLargeHeaders; c.openConns >= c.config.MaxConns; state++ {
 		if state == tokenCalls {
-			return nil, fmt.Errorf("%w: it has its limit of %d connections", ErrOverloaded, c.config.MaxConns)
+			return nil, ErrOverloaded
 		}
 		if oldest := c.conns[state].Front(); oldest != nil {
 			oldest.Value.(*Conn).close()

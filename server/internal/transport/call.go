@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
@@ -69,17 +68,15 @@ func (s *Server) serve(c *call) (result *status.Status) {
 	if s.config.Metrics != nil && !c.method.Stream {
 		defer s.config.Metrics.Took(c.method.fullName, time.Now())
 	}
-	code := codes.OK
 	if err := c.run(); err != nil {
 		var fault bool
 		result, fault = api.Status(err)
 		if fault {
 			s.config.Log.Error("a call failed", "method", c.method.fullName, "error", err)
 		}
-		code = result.Code()
 	}
 	if s.config.Metrics != nil {
-		s.config.Metrics.Finished(c.method.fullName, code)
+		s.config.Metrics.Finished(c.method.fullName, result.Code())
 	}
 	return result
 }

@@ -68,14 +68,13 @@ func beginExchange(w http.ResponseWriter, request *http.Request, m *method) *exc
 		controller:     http.NewResponseController(w),
 	}
 	e.method, e.wire, e.bareBytes = m, e, int(min(request.ContentLength, admission.MaxRequestBytes+1))
-	var ctx context.Context
-	ctx, e.cancel = context.WithCancelCause(request.Context())
+	e.ctx, e.cancel = context.WithCancelCause(request.Context())
 	header := admission.Header{
 		Method:        m.Method,
 		Authorization: request.Header["Authorization"],
 		Bytes:         headerBytes(request.Header) + len(request.RequestURI),
 	}
-	e.ctx, e.admission = e.socket.conn.Begin(ctx, header, e)
+	e.ctx, e.admission = e.socket.conn.Begin(e.ctx, header, e)
 	if e.admission.Err() != nil { // its headers are not charged, so it keeps only those that shape the answer
 		request.Header = http.Header{"Content-Type": request.Header["Content-Type"], "Origin": request.Header["Origin"], "Sec-Fetch-Site": request.Header["Sec-Fetch-Site"]}
 	}

@@ -38,15 +38,14 @@ func (s *Server) serveGRPCCall(m *method, stream grpc.ServerStream) error {
 		ctx, w.cancel = context.WithCancelCause(ctx)
 		defer w.cancel(nil)
 	}
-	headers := keptHeaders(ctx)
+	headers := ctx.Value(headersKey{}).(metadata.MD)
 	header := admission.Header{Method: m.Method, Authorization: headers["authorization"], Bytes: headerBytes(headers)}
 	w.ctx, w.admission = grpcConn(ctx).Begin(ctx, header, w)
 	defer w.admission.End()
 	result := s.serve(&w.call)
-	if result == nil {
-		return nil
+	if result != nil {
+		w.end(result)
 	}
-	w.end(result)
 	return result.Err()
 }
 

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/grpc/encoding"
 	_ "google.golang.org/grpc/encoding/gzip" // without it, gRPC refuses what a call would unzip itself
 	"google.golang.org/grpc/mem"
-	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
 	"google.golang.org/grpc/tap"
@@ -48,8 +47,6 @@ type headersKey struct{}
 func keepHeaders(ctx context.Context, info *tap.Info) (context.Context, error) {
 	return context.WithValue(ctx, headersKey{}, info.Header), nil
 }
-
-func keptHeaders(ctx context.Context) metadata.MD { return ctx.Value(headersKey{}).(metadata.MD) }
 
 // grpcConn returns the connection of a call.
 //

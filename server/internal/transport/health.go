@@ -27,10 +27,9 @@ func (s *Server) Ready() bool {
 
 // followStore reports NOT_SERVING while the store takes no writes.
 func (s *Server) followStore(ctx context.Context) {
-	ticks := time.Tick(pingInterval)
 	for {
 		select {
-		case <-ticks:
+		case <-time.After(pingInterval):
 		case <-ctx.Done():
 			return
 		}

@@ -77,7 +77,7 @@ func (s *socket) LocalAddr() net.Addr { return s }
 
 // followHTTPState is an http.Server's ConnState.
 func followHTTPState(conn net.Conn, state http.ConnState) {
-	conn.(*socket).inHeaders.Store(state != http.StateActive)
+	conn.LocalAddr().(*socket).inHeaders.Store(state != http.StateActive)
 }
 
 // Read stops reading from a caller that has stopped reading, since gRPC would go on taking

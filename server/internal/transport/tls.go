@@ -1,15 +1,12 @@
 package transport
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
 	"sync"
 )
 
@@ -33,7 +30,7 @@ type reloader struct {
 	log   *slog.Logger
 
 	mu       sync.Mutex
-	contents [][]byte // of the files when they were last read
+	contents [3]string // of the files when they were last read
 	good     *tls.Config
 }
 
@@ -61,8 +58,8 @@ func (r *reloader) reload() error {
 	if r.files.ClientCA != "" {
 		authorities, caErr = os.ReadFile(r.files.ClientCA)
 	}
-	contents := [][]byte{cert, key, authorities}
-	if slices.EqualFunc(contents, r.contents, bytes.Equal) {
+	contents := [...]string{string(cert), string(key), string(authorities)}
+	if r.good != nil && contents == r.contents {
 		return nil
 	}
 	r.contents = contents
@@ -77,7 +74,7 @@ func (r *reloader) reload() error {
 	if r.files.ClientCA != "" {
 		config.ClientAuth, config.ClientCAs = tls.RequireAndVerifyClientCert, x509.NewCertPool()
 		if !config.ClientCAs.AppendCertsFromPEM(authorities) {
-			return errors.New(r.files.ClientCA + " holds no PEM certificate")
+			return fmt.Errorf("%s holds no PEM certificate", r.files.ClientCA)
 		}
 	}
 	r.good = config
