@@ -245,6 +245,19 @@ func startTLS(t *testing.T) (grpcAddress, httpAddress string, config *tls.Config
 	return server.Addr, httpAddress, clientTLS(own, "")
 }
 
+func TestPlainHTTPIsToldOfTLS(t *testing.T) {
+	t.Parallel()
+	_, address, _ := startTLS(t)
+	conn, err := net.Dial("tcp", address)
+	must(t, err)
+	defer func() { _ = conn.Close() }()
+	_, err = io.WriteString(conn, "GET / HTTP/1.1\r\nHost: a\r\n\r\n")
+	must(t, err)
+	answer, err := io.ReadAll(conn)
+	must(t, err)
+	wantText(t, string(answer), "400 Bad Request", "use https://")
+}
+
 func TestTLSLimitsHandshakesButNotRequests(t *testing.T) {
 	t.Parallel()
 	grpcAddress, httpAddress, config := startTLS(t)

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -93,6 +94,10 @@ func (s *socket) Read(buffer []byte) (int, error) {
 	s.raw.limit.N = maxTLSBytes
 	n, err := s.Conn.Read(buffer)
 	s.unanswered.Add(int64(n))
+	if notTLS, ok := errors.AsType[tls.RecordHeaderError](err); ok && notTLS.Conn != nil && s.inHeaders.Load() {
+		_, _ = io.WriteString(notTLS.Conn, "HTTP/1.0 400 Bad Request\r\n\r\nThis server has TLS; use https://.\n") // the caller may have left
+		_ = s.Close()
+	}
 	return n, err
 }
 

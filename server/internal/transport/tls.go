@@ -51,19 +51,13 @@ func (r *reloader) config(*tls.ClientHelloInfo) (*tls.Config, error) {
 func (r *reloader) reload() error {
 	cert, certErr := os.ReadFile(r.files.Cert)
 	key, keyErr := os.ReadFile(r.files.Key)
-	var (
-		authorities []byte
-		caErr       error
-	)
-	if r.files.ClientCA != "" {
-		authorities, caErr = os.ReadFile(r.files.ClientCA)
-	}
+	authorities, caErr := os.ReadFile(r.files.ClientCA) // its error matters only if a file is named
 	contents := [...]string{string(cert), string(key), string(authorities)}
 	if r.good != nil && contents == r.contents {
 		return nil
 	}
 	r.contents = contents
-	if err := cmp.Or(certErr, keyErr, caErr); err != nil {
+	if err := cmp.Or(certErr, keyErr); err != nil {
 		return err
 	}
 	pair, err := tls.X509KeyPair(cert, key)
@@ -74,7 +68,7 @@ func (r *reloader) reload() error {
 	if r.files.ClientCA != "" {
 		config.ClientAuth, config.ClientCAs = tls.RequireAndVerifyClientCert, x509.NewCertPool()
 		if !config.ClientCAs.AppendCertsFromPEM(authorities) {
-			return fmt.Errorf("%s holds no PEM certificate", r.files.ClientCA)
+			return cmp.Or(caErr, fmt.Errorf("%s holds no PEM certificate", r.files.ClientCA))
 		}
 	}
 	r.good = config
