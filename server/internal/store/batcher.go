@@ -13,6 +13,10 @@ const (
 	maxBatchBytes   = 4 << 20
 )
 
+// maxYields is how often a batch lets calls that are ready to run go first, so that they can
+// join it. That costs an idle server next to nothing.
+const maxYields = 8
+
 // maxBusyPause ends the growing pauses between tries at a locked game, after about 4 s in all.
 const maxBusyPause = 2 * time.Second
 
@@ -67,11 +71,11 @@ func (b *Batcher) run() {
 		size    int
 	)
 	for w := range b.queue {
-		if len(entries) == 0 {
-			runtime.Gosched() // writers that are ready to run get to join, which costs an idle server nothing
-		}
 		entries, waiting = append(entries, w.entry), append(waiting, w.done)
 		size += len(w.entry.Data)
+		for i := 0; i < maxYields && len(b.queue) == 0; i++ {
+			runtime.Gosched()
+		}
 		if len(b.queue) > 0 && len(entries) < maxBatchEntries && size < maxBatchBytes {
 			continue
 		}
