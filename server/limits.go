@@ -55,7 +55,7 @@ type limits struct {
 const (
 	fixedBytes = 192 << 20
 	callBytes  = 80 << 10
-	connBytes  = 128 << 10
+	connBytes  = 256 << 10
 )
 
 func (l limits) budgetBytes() int { return (l.cacheSize + l.callMemory) / 4 * 5 }

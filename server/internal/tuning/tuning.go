@@ -19,6 +19,8 @@ func ServerOptions() []grpc.ServerOption {
 		grpc.NumStreamWorkers(128),
 		// Each connection has this buffer for good, and it holds a hundred small calls.
 		grpc.ReadBufferSize(8 << 10),
+		// A large reply, such as a simulation's, then takes few writes. A connection has this one only while it writes.
+		grpc.WriteBufferSize(128 << 10),
 		// Fixed windows spare the pings that gRPC sends to size them.
 		grpc.StaticStreamWindowSize(admission.WindowBytes),
 		grpc.StaticConnWindowSize(4 << 20),

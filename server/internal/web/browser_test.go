@@ -82,7 +82,7 @@ type tab struct {
 	ctx context.Context
 }
 
-// idleWindows holds the windows that tests have finished with. To open one costs more than most tests do.
+// idleWindows holds the windows that tests have finished with.
 var idleWindows = make(chan context.Context, 1000)
 
 // newTab returns an empty window with storage of its own, as another player's browser has.

@@ -48,7 +48,7 @@ func BenchmarkOverload(b *testing.B) {
 			result := c.Run(b, overload.Options{Calls: c.Calls, HTTP: overHTTP, Linger: linger})
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(result.PeakBytes/mebibyte, "peak-MiB")
-			b.ReportMetric(752+(80*result.Streams+128*result.Connections)/1024, "formula-MiB")
+			b.ReportMetric(752+(80*result.Streams+256*result.Connections)/1024, "formula-MiB")
 			b.ReportMetric(result.MoveP99.Seconds()*1000, "move-p99-ms")
 			b.ReportMetric(result.SlowestSolve.Seconds()*1000, "slowest-solve-ms")
 			b.ReportMetric(result.Newcomer.Seconds()*1000, "newcomer-ms")
