@@ -65,7 +65,7 @@ func (l limits) countedBytes() int { return (l.calls+l.streams)*callBytes + l.co
 // resolveLimits fills in the defaults. Under a limit on memory, the two budgets get at most half of
 // what is left after the fixed part, and the three counts get the rest.
 func (f *limitFlags) resolveLimits(h host) limits {
-	const minCacheSize, minCount = 8 << 20, 64
+	const minCacheSize, minCount = 8 << 20, 32
 	l := limits{cacheSize: 256 << 20, callMemory: max(192<<20, h.cores*24<<20), calls: 4096, streams: 50_000, conns: 50_000}
 	left := float64(h.memory - fixedBytes)
 	if h.memory == 0 {
