@@ -36,8 +36,8 @@ func (call *Call) Queued(bytes int) {
 	call.settle()
 }
 
-// Progressed reports that a part of a large reply has been written.
-func (call *Call) Progressed() {
+// PartWritten reports that a part of a large reply has been written.
+func (call *Call) PartWritten() {
 	now := call.controller.clock.Load()
 	call.lastWrite.Store(now)
 	call.conn.lastWrite.Store(now)
@@ -45,7 +45,7 @@ func (call *Call) Progressed() {
 
 // Written reports that a queued reply has been written or dropped.
 func (call *Call) Written(bytes int) {
-	call.Progressed()
+	call.PartWritten()
 	size := int64(bytes + messageBytes)
 	left := call.unwritten.Add(-size)
 	if left+size > SmallBytes || call.ended.Load() {

@@ -126,7 +126,7 @@ func (e *exchange) Write(data []byte) (written int, err error) {
 			return written, err
 		}
 		written += len(part)
-		e.admission.Progressed()
+		e.admission.PartWritten()
 	}
 	return written, nil
 }

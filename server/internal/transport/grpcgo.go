@@ -157,4 +157,4 @@ type partPool struct {
 	*grpcReply
 }
 
-func (p partPool) Put(*[]byte) { p.call.Progressed() }
+func (p partPool) Put(*[]byte) { p.call.PartWritten() }

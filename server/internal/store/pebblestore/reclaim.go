@@ -42,12 +42,12 @@ func (s *Store) worthReclaiming(reclaimed bool) bool {
 	if s.DamagedFiles() > 0 {
 		return false
 	}
-	size, room := s.recentSize(), s.bytesLeftForGames()
-	if room == 0 && !reclaimed {
+	size, bytesLeft := s.recentSize(), s.bytesLeftForGames()
+	if bytesLeft == 0 && !reclaimed {
 		return true
 	}
 	muchGarbage := max(size/4, s.options.memtableSize()/2)
-	return s.garbage > max(size/100, min(room, muchGarbage))
+	return s.garbage > max(size/100, min(bytesLeft, muchGarbage))
 }
 
 func (s *Store) reclaim(ctx context.Context) error {

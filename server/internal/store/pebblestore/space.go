@@ -28,7 +28,7 @@ func (s *Store) Ping(context.Context) error {
 	if began := s.commitBegan.Load(); began != nil && time.Since(*began) > maxCommitTime {
 		return fmt.Errorf("%w: a write has been waiting for its disk for %v", store.ErrUnavailable, time.Since(*began).Round(time.Second))
 	}
-	return roomForMoves(s.freeSpace())
+	return checkSpaceForMoves(s.freeSpace())
 }
 
 func (s *Store) freeSpace() uint64 {
@@ -39,7 +39,7 @@ func (s *Store) freeSpace() uint64 {
 	return usage.AvailBytes
 }
 
-func roomForMoves(free uint64) error {
+func checkSpaceForMoves(free uint64) error {
 	if free < minFreeForMoves {
 		return fmt.Errorf("%w: its disk has %s free, and moves need %s",
 			store.ErrUnavailable, humanize.IBytes(free), humanize.IBytes(minFreeForMoves))
@@ -47,7 +47,7 @@ func roomForMoves(free uint64) error {
 	return nil
 }
 
-func (s *Store) roomForGames(free uint64) error {
+func (s *Store) checkSpaceForGames(free uint64) error {
 	if free < minFreeForGames {
 		return &gamelog.LimitError{Limit: "free_disk_space", Cause: fmt.Sprintf("the store is full: its disk has %s free, and new games need %s",
 			humanize.IBytes(free), humanize.IBytes(minFreeForGames))}

@@ -77,7 +77,7 @@ func (s *Store) admitMove(entry store.Entry, free uint64) (logEnd, error) {
 	if entry.Seq != end.length {
 		return end, store.ErrConflict
 	}
-	return end, roomForMoves(free)
+	return end, checkSpaceForMoves(free)
 }
 
 // admitGame looks for the header alone, because a scan would fail near any damaged block.
@@ -90,7 +90,7 @@ func (s *Store) admitGame(batch *pebble.Batch, key store.Key, free uint64) error
 	case !inDamage && !errors.Is(err, store.ErrNotFound):
 		return err
 	}
-	if err := s.roomForGames(free); err != nil {
+	if err := s.checkSpaceForGames(free); err != nil {
 		return err
 	}
 	if inDamage {
