@@ -1,5 +1,5 @@
-// Package api implements the contract, for any transport. It checks requests, turns them into the
-// types of package games, and turns the results and errors back.
+// Package api implements the contract, for any transport. It checks requests, passes them to
+// package games or the solver, and turns errors into statuses.
 package api
 
 import (
