@@ -28,13 +28,13 @@ var Cases = []Case{
 	{Name: "UnfinishedRequests40", Calls: 400, FewCalls: 100, Connections: 40, call: unfinishedRequest},
 	{Name: "OnlyHeaders", Calls: 100_000, FewCalls: 20_000, atOnce: 64, call: onlyHeaders},
 	{Name: "LargeRequests", Calls: 300, FewCalls: 60, MustServe: true, call: largeRequest},
-	{Name: "GzipRequests", Calls: 600, FewCalls: 60, MustServe: true, dial: gzipPadding, call: gzipRequest},
-	{Name: "GzipRequests40", Calls: 600, FewCalls: 60, Connections: 40, MustServe: true, dial: gzipPadding, call: gzipRequest},
+	{Name: "GzipRequests", Calls: 600, FewCalls: 60, MustServe: true, dial: sendGzip(padding), call: gzipRequest},
+	{Name: "GzipRequests40", Calls: 600, FewCalls: 60, Connections: 40, MustServe: true, dial: sendGzip(padding), call: gzipRequest},
 	{Name: "GenerateBoard", Calls: 1000, FewCalls: 100, MustServe: true, call: generateBoard},
 	{Name: "NewGame", Calls: 1000, FewCalls: 100, MustServe: true, call: newGame},
 	{Name: "UnreadReplies", Calls: 4200, FewCalls: 400, atOnce: 16, call: unreadReply},
-	{Name: "UnreadGzip", Calls: 4200, FewCalls: 400, atOnce: 16, call: unreadGzip},
-	{Name: "UnreadGzip40", Calls: 4200, FewCalls: 400, atOnce: 16, Connections: 40, call: unreadGzip},
+	{Name: "UnreadGzip", Calls: 4200, FewCalls: 400, atOnce: 16, dial: sendGzip(largeBoardRequest), call: unreadGzip},
+	{Name: "UnreadGzip40", Calls: 4200, FewCalls: 400, atOnce: 16, Connections: 40, dial: sendGzip(largeBoardRequest), call: unreadGzip},
 	{Name: "HopelessDeals", Calls: 32, FewCalls: 4, call: hopelessDeals},
 	{Name: "Refused", Calls: 200_000, FewCalls: 2000, atOnce: 64, MustServe: true, call: refused},
 
@@ -103,28 +103,31 @@ func gzipRequest(l *load, conn *grpc.ClientConn) error {
 	return conn.Invoke(l.anonymous, healthpb.Health_Check_FullMethodName, mem.SliceBuffer{0}, nil, grpc.ForceCodecV2(bufferCodec{}))
 }
 
-// gzipPadding makes a connection send the compressed padding in place of each request.
-// Compressing it for each call would hold up the player, who shares the load's process.
-var gzipPadding = []grpc.DialOption{grpc.WithCompressor(paddingCompressor{})} //nolint:staticcheck // its successor is global
+// sendGzip makes a connection send one compressed request in place of each. Compressing
+// for each call would hold up the player, who shares the load's process.
+func sendGzip(request func() mem.SliceBuffer) []grpc.DialOption {
+	compress := func() ([]byte, error) {
+		var data bytes.Buffer
+		err := grpc.NewGZIPCompressor().Do(&data, request()) //nolint:staticcheck // its successor is global
+		return data.Bytes(), err
+	}
+	return []grpc.DialOption{grpc.WithCompressor(fixedCompressor(sync.OnceValues(compress)))} //nolint:staticcheck // as above
+}
 
-type paddingCompressor struct{}
+type fixedCompressor func() ([]byte, error)
 
-var compressedPadding = sync.OnceValues(func() ([]byte, error) {
-	var data bytes.Buffer
-	err := grpc.NewGZIPCompressor().Do(&data, padding()) //nolint:staticcheck // as above
-	return data.Bytes(), err
-})
+func (fixedCompressor) Type() string { return gzip.Name }
 
-func (paddingCompressor) Type() string { return gzip.Name }
-
-func (paddingCompressor) Do(to io.Writer, _ []byte) error {
-	data, err := compressedPadding()
+func (compress fixedCompressor) Do(to io.Writer, _ []byte) error {
+	data, err := compress()
 	if err != nil {
 		return err
 	}
 	_, err = to.Write(data)
 	return err
 }
+
+func largeBoardRequest() mem.SliceBuffer { return encoded(&pb.GenerateBoardRequest{Spec: largeSpec()}) }
 
 func largeSpec() *pb.BoardSpec {
 	return &pb.BoardSpec{Rows: new(int32(1000)), Cols: new(int32(1000)), Mines: new(int32(100_000)), Start: &pb.Cell{Row: new(int32(0)), Col: new(int32(0))}}
@@ -154,7 +157,7 @@ func unreadReply(l *load, conn *grpc.ClientConn) error {
 
 // unreadGzip asks for a reply that would still be large if it were compressed.
 func unreadGzip(l *load, conn *grpc.ClientConn) error {
-	stream, err := conn.NewStream(l.authorized, &grpc.StreamDesc{}, pb.MinesweeperService_GenerateBoard_FullMethodName, grpc.UseCompressor(gzip.Name))
+	stream, err := conn.NewStream(l.authorized, &grpc.StreamDesc{}, pb.MinesweeperService_GenerateBoard_FullMethodName)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -153,6 +154,7 @@ func (c Case) makeCalls(l *load, conns []*grpc.ClientConn, calls int) error {
 	for caller := range callers {
 		calling.Go(func() {
 			for i := caller; i < calls; i += callers {
+				runtime.Gosched() // the ordinary callers share this process, and must not wait for its time slices
 				if err := c.call(l, conns[i%len(conns)]); err != nil {
 					select {
 					case errs <- fmt.Errorf("call %d: %w", i, err):
