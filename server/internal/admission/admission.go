@@ -80,8 +80,9 @@ func New(config Config) *Controller {
 
 // Run times calls, and follows the token file, until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
-	// Nothing waits for a reload, since reading a file can block.
-	go every(ctx, reloadInterval, func() { c.config.Tokens.reload(c.config.Log) })
+	if tokens := c.config.Tokens; tokens != nil {
+		go every(ctx, reloadInterval, func() { tokens.reload(c.config.Log) }) // apart, since reading a file can block
+	}
 	every(ctx, sweepInterval, c.sweep)
 }
 

@@ -79,9 +79,6 @@ func readTokens(path string, before tokenSet) (set tokenSet, problem error) {
 
 // reload makes the file's tokens the valid ones, unless it cannot be read.
 func (t *Tokens) reload(log *slog.Logger) {
-	if t == nil {
-		return
-	}
 	before := *t.valid.Load()
 	set, problem := readTokens(t.path, before)
 	if set != nil && !maps.Equal(set, before) {
