@@ -428,6 +428,21 @@ func TestPendingCallsGiveWayAndTimeOut(t *testing.T) {
 	})
 }
 
+func TestAFloodOfHeadersDisplacesOnlyItsOwnCalls(t *testing.T) {
+	onRig(t, func(r rig) {
+		for _, connections := range []int{1, 40, maxPending / 2} {
+			slow := r.open().begin(player)
+			for range connections {
+				flood := r.open()
+				for range 2 * maxPending / connections {
+					flood.begin(player)
+				}
+			}
+			want(r, fmt.Sprint("a move beside ", connections, " connections"), slow.Received(0, "game"), nil)
+		}
+	}, func(c *Config) { c.MaxConns = maxPending })
+}
+
 func TestWaitingForMemoryIsNotTheCallersDelay(t *testing.T) {
 	onRig(t, func(r rig) {
 		conn := r.open()

@@ -80,7 +80,7 @@ var errDisplaced = fmt.Errorf("%w: too many calls are waiting for their requests
 // end the call, even if [Call.Err] refuses it at once with [ErrBadToken] or [ErrOverloaded].
 //
 // A pending call counts against no limit but maxPending, so callers that send no request
-// keep nobody out: at that limit the oldest gives way, in the class that has most.
+// keep nobody out: at that limit another gives way.
 func (conn *Conn) Begin(ctx context.Context, header Header, canceler Canceler) (context.Context, *Call) {
 	c := conn.controller
 	call := &Call{controller: c, conn: conn, canceler: canceler, method: header.Method, keptIn: replyBytes}
@@ -100,14 +100,8 @@ func (conn *Conn) Begin(ctx context.Context, header Header, canceler Canceler) (
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for public, token := &c.pending[publicCalls], &c.pending[tokenCalls]; public.Len()+token.Len() >= maxPending; {
-		oldest := public.Front()
-		if token.Len() > public.Len() {
-			oldest = token.Front()
-		}
-		displaced := oldest.Value.(*Call)
-		displaced.moveTo(&c.calls)
-		displaced.cancel(errDisplaced, true)
+	for c.pending[publicCalls].Len()+c.pending[tokenCalls].Len() >= maxPending {
+		c.displaceOne()
 	}
 	call.moveTo(&c.pending[call.connState])
 	conn.countCall(call, +1)
@@ -119,13 +113,36 @@ func (conn *Conn) Begin(ctx context.Context, header Header, canceler Canceler) (
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
+// displaceOne ends a pending call, in the class that has most. It takes the oldest of the connection
+// that has most, since beside a quick flood any caller's request soon is the oldest of all.
+func (c *Controller) displaceOne() {
+	calls := &c.pending[publicCalls]
+	if c.pending[tokenCalls].Len() > calls.Len() {
+		calls = &c.pending[tokenCalls]
+	}
+	displaced := calls.Front().Value.(*Call)
+	for next := calls.Front(); next != nil && displaced.conn.pending <= calls.Len()/2; next = next.Next() {
+		if call := next.Value.(*Call); call.conn.pending > displaced.conn.pending {
+			displaced = call
+		}
+	}
+	displaced.moveTo(&c.calls)
+	displaced.cancel(errDisplaced, true)
+}
+
 func (call *Call) moveTo(to *list.List) {
 	if call.list != nil {
 		call.list.Remove(call.element)
 	}
+	if call.list == &call.controller.pending[call.connState] {
+		call.conn.pending--
+	}
 	call.list = to
 	if to != nil {
 		call.element = to.PushBack(call)
+	}
+	if to == &call.controller.pending[call.connState] {
+		call.conn.pending++
 	}
 }
 

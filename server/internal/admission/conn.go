@@ -29,6 +29,7 @@ type Conn struct {
 	element    *list.Element // in the list of its state
 
 	calls      [closed]int // by the state that they put it in
+	pending    int         // those that are not admitted
 	replyBytes int         // what its calls hold, or wait for
 	// lastWrite is when its caller last took any reply, by the controller's clock.
 	lastWrite atomic.Int64
