@@ -13,9 +13,12 @@ const (
 	maxBatchBytes   = 4 << 20
 )
 
-// maxYields is how often a batch lets calls that are ready to run go first, so that they can
-// join it. That costs an idle server next to nothing.
-const maxYields = 8
+// A batch lets calls that are ready to run go first, so that they can join it. That costs an
+// idle server next to nothing. On a busy one each yield takes long, so their time is bounded too.
+const (
+	maxYields    = 8
+	maxYieldTime = time.Millisecond
+)
 
 // maxBusyPause ends the growing pauses between tries at a locked game, after about 4 s in all.
 const maxBusyPause = 2 * time.Second
@@ -69,11 +72,15 @@ func (b *Batcher) run() {
 		entries []Entry
 		waiting []chan<- error
 		size    int
+		began   time.Time
 	)
 	for w := range b.queue {
+		if len(entries) == 0 {
+			began = time.Now()
+		}
 		entries, waiting = append(entries, w.entry), append(waiting, w.done)
 		size += len(w.entry.Data)
-		for i := 0; i < maxYields && len(b.queue) == 0; i++ {
+		for i := 0; len(b.queue) == 0 && i < maxYields && time.Since(began) < maxYieldTime; i++ {
 			runtime.Gosched()
 		}
 		if len(b.queue) > 0 && len(entries) < maxBatchEntries && size < maxBatchBytes {
