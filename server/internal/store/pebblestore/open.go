@@ -115,9 +115,10 @@ func (s *Store) openDB() (err error) {
 }
 
 // memtableSize is small, because Pebble keeps up to four write-ahead logs of that size
-// for reuse, and never gives their space back. A reused log is also quicker to sync.
+// for reuse, and never gives their space back. A reused log is also quicker to sync, and
+// small ones come to be reused sooner after a start.
 func (o *Options) memtableSize() uint64 {
-	const smallest, largest = 64 << 10, 8 << 20
+	const smallest, largest = 64 << 10, 2 << 20
 	if o.MaxSize == 0 {
 		return largest
 	}
