@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
-	"runtime"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
+
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
 
 // limitFlags are nil unless they are given, since their defaults depend on the host.
@@ -44,7 +45,7 @@ func hostLimits() host {
 	if err != nil || memory > math.MaxInt {
 		memory = 0
 	}
-	return host{cores: runtime.GOMAXPROCS(0), memory: int(memory), files: maxOpenFiles()}
+	return host{cores: admission.Cores(), memory: int(memory), files: maxOpenFiles()}
 }
 
 type limits struct {

@@ -44,6 +44,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	host := hostLimits()
 	limits := c.resolveLimits(host)
 	tuning.Collector(host.memory)
+	tuning.SpareThreads()
 	config, err := c.transportConfig(limits, log)
 	if err != nil {
 		return err

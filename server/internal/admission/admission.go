@@ -14,10 +14,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/minesweeper/minesweeper/server/internal/periodic"
 )
 
 // The reasons for which a call is refused or ended.
@@ -58,7 +59,7 @@ type Controller struct {
 
 	queue         []*waiter             // oldest first
 	queuedStreams [closed]chan struct{} // has an item for each stream in the queue, by class as pending is
-	yielding      [closed]chan struct{} // and for each that yields, in [Call.AwaitWritten]
+	yielding      [closed]chan struct{} // and for each that yields, with the readers of sockets under idle
 	grants        int                   // how many waiters have left the queue with what they wanted
 	freed         bool                  // memory or a slot has come back since the queue was searched
 	shortages     map[shortage]*Conn
@@ -70,8 +71,9 @@ type Controller struct {
 
 // New returns a controller. Call [Controller.Run] as well.
 func New(config Config) *Controller {
-	c := &Controller{config: config, cores: runtime.GOMAXPROCS(0), flows: map[flowKey]*account{}, shortages: map[shortage]*Conn{}}
+	c := &Controller{config: config, cores: Cores(), flows: map[flowKey]*account{}, shortages: map[shortage]*Conn{}}
 	c.server, c.public = newAccounts(config, c.cores)
+	c.yielding[idle] = make(chan struct{}, c.cores)
 	for class := publicCalls; class <= tokenCalls; class++ {
 		c.queuedStreams[class], c.yielding[class] = make(chan struct{}, maxQueuedStreams), make(chan struct{}, 16*c.cores)
 	}
@@ -81,21 +83,9 @@ func New(config Config) *Controller {
 // Run times calls, and follows the token file, until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
 	if tokens := c.config.Tokens; tokens != nil {
-		go every(ctx, reloadInterval, func() { tokens.reload(c.config.Log) }) // apart, since reading a file can block
+		go periodic.Run(ctx, reloadInterval, func() { tokens.reload(c.config.Log) }) // apart, since reading a file can block
 	}
-	every(ctx, sweepInterval, c.sweep)
-}
-
-func every(ctx context.Context, interval time.Duration, do func()) {
-	ticks := time.Tick(interval)
-	for {
-		select {
-		case <-ticks:
-			do()
-		case <-ctx.Done():
-			return
-		}
-	}
+	periodic.Run(ctx, sweepInterval, c.sweep)
 }
 
 func (c *Controller) now() time.Duration { return time.Duration(c.clock.Load()) }

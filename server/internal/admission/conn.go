@@ -31,6 +31,7 @@ type Conn struct {
 	calls      [closed]int // by the state that they put it in
 	pending    int         // those that are not admitted
 	replyBytes int         // what its calls hold, or wait for
+	bytesRead  uint        // only the socket's reader counts them
 	// lastWrite is when its caller last took any reply, by the controller's clock.
 	lastWrite atomic.Int64
 }
@@ -92,6 +93,14 @@ func (conn *Conn) InLargeHeaders() (crowded bool) {
 		large.Front().Value.(*Conn).close()
 	}
 	return large.Len() == maxInLargeHeaders
+}
+
+// CountRead yields after each KiB of the socket, so that a flood of calls waits in the kernel.
+func (conn *Conn) CountRead(bytes int) {
+	conn.bytesRead += uint(bytes)
+	if conn.bytesRead%1024 < uint(bytes) {
+		conn.controller.yield(idle)
+	}
 }
 
 // SocketClosed reports the connection's end. The next sweep frees its unwritten replies.

@@ -2,7 +2,6 @@ package admission
 
 import (
 	"context"
-	"runtime"
 	"time"
 )
 
@@ -64,15 +63,11 @@ func (call *Call) Written(bytes int) {
 // AwaitWritten returns when little is left unwritten, or the call has been cancelled. A
 // stream calls it after each reply, which bounds what a reader that lags can hold.
 //
-// Sending takes no slot. Instead a stream yields after each burst, and only a few streams of
-// a class at once, so that the rest wait here and not in the run queue in front of moves.
+// Sending takes no slot. Instead a stream yields after each burst.
 func (call *Call) AwaitWritten(ctx context.Context) error {
 	call.replies++
 	if call.replies%burstReplies == 0 {
-		yielding := call.controller.yielding[call.connState]
-		yielding <- struct{}{}
-		runtime.Gosched()
-		<-yielding
+		call.controller.yield(call.connState)
 	}
 	for call.unwritten.Load() > backlogBytes {
 		select {

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"context"
+	"runtime"
 	"time"
 )
 
@@ -14,6 +15,9 @@ const (
 	// longSlot is the time after which work that began as short is known not to be.
 	longSlot = 10 * time.Millisecond
 )
+
+// Cores returns how many cores the process may use, which is how many slots there are.
+func Cores() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
 
 // Cost is the memory that some work takes. Temporary and Kept also tell how long it will
 // run, at about a nanosecond a byte.
@@ -79,4 +83,12 @@ func Release(ctx context.Context) {
 	defer call.controller.unlock()
 	call.kept, call.cpuTime = 0, 0
 	call.settle()
+}
+
+// yield lets other goroutines run, for work that takes no slot. Only a few of a kind yield at
+// once, so that the rest wait here and not in the run queue in front of moves.
+func (c *Controller) yield(kind connState) {
+	c.yielding[kind] <- struct{}{}
+	runtime.Gosched()
+	<-c.yielding[kind]
 }

@@ -3,6 +3,8 @@ package api
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -75,6 +77,13 @@ func Status(err error) (result *status.Status, fault bool) {
 		return describe(codes.Internal, err.Error(), serverFault), true
 	default:
 		return describe(codes.Internal, "the server failed; its log says how", serverFault), true
+	}
+}
+
+// Recover turns a panic into an error with its stack. It must be what is deferred.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
-	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
@@ -125,18 +123,14 @@ func stepSimulation(ctx context.Context, sim *simulation, request *pb.SimulateRe
 // advance changes each game, and brings its odds up to date. It splits the games among the
 // cores. Each part waits for slots of its own, so on a busy server they run one after another.
 func advance(ctx context.Context, sim *simulation, change func(ctx context.Context, game int) error) error {
-	parts := min(sim.gameCount/minGamesPerCore, runtime.GOMAXPROCS(0))
+	parts := min(sim.gameCount/minGamesPerCore, admission.Cores())
 	if parts <= 1 {
 		return advanceRange(ctx, sim, 0, sim.gameCount, change)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for part := range parts {
 		group.Go(func() (err error) {
-			defer func() { // the transport recovers only the handler's own goroutine
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-				}
-			}()
+			defer Recover(&err) // the transport recovers only the handler's own goroutine
 			return advanceRange(ctx, sim, sim.gameCount*part/parts, sim.gameCount*(part+1)/parts, change)
 		})
 	}

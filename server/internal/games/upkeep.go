@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/minesweeper/minesweeper/server/internal/periodic"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -23,25 +24,11 @@ func (m *Manager) startUpkeep(ctx context.Context) {
 	if m.config.Retention > 0 {
 		sweepInterval = min(max(m.config.Retention/2, minSweepInterval), maxSweepInterval)
 	}
-	m.every(ctx, sweepInterval, m.sweep)
-	m.every(ctx, pollInterval, m.pollWatched)
+	m.running.Go(func() { periodic.Run(ctx, sweepInterval, func() { m.sweep(ctx) }) })
+	m.running.Go(func() { periodic.Run(ctx, pollInterval, func() { m.pollWatched(ctx) }) })
 	if m.shared != nil {
 		m.running.Go(func() { m.shared.Listen(ctx, m.changedElsewhere) })
 	}
-}
-
-func (m *Manager) every(ctx context.Context, interval time.Duration, work func(context.Context)) {
-	m.running.Go(func() {
-		ticks := time.Tick(interval)
-		for {
-			select {
-			case <-ticks:
-				work(ctx)
-			case <-ctx.Done():
-				return
-			}
-		}
-	})
 }
 
 func (m *Manager) sweep(ctx context.Context) {

@@ -64,21 +64,19 @@ func NewMetrics() *Metrics {
 
 // Finished counts a call. Methods of other services share one label, because the
 // caller picks the name.
-func (m *Metrics) Finished(fullMethod string, code codes.Code) {
-	switch method := m.methods[fullMethod]; {
+func (m *Metrics) Finished(fullMethod string, code codes.Code, took time.Duration) {
+	method := m.methods[fullMethod]
+	switch {
 	case method == nil:
 		m.calls.WithLabelValues("other", code.String()).Inc()
+		return
 	case code == codes.OK:
 		method.succeeded.Inc()
 	default:
 		m.calls.WithLabelValues(method.name, code.String()).Inc()
 	}
-}
-
-// Took records the latency of a unary call that ends now.
-func (m *Metrics) Took(fullMethod string, start time.Time) {
-	if method := m.methods[fullMethod]; method != nil {
-		method.latency.Observe(time.Since(start).Seconds())
+	if method.latency != nil {
+		method.latency.Observe(took.Seconds())
 	}
 }
 

@@ -2,9 +2,7 @@ package transport
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
@@ -65,8 +63,9 @@ func (c *call) SendMsg(response any) error {
 
 // serve runs a call's handler and counts the call. It survives a panic, and returns nil for OK.
 func (s *Server) serve(c *call) (result *status.Status) {
-	if s.config.Metrics != nil && !c.method.Stream {
-		defer s.config.Metrics.Took(c.method.fullName, time.Now())
+	if metrics := s.config.Metrics; metrics != nil {
+		began := time.Now()
+		defer func() { metrics.Finished(c.method.fullName, result.Code(), time.Since(began)) }()
 	}
 	if err := c.run(); err != nil {
 		var fault bool
@@ -75,18 +74,11 @@ func (s *Server) serve(c *call) (result *status.Status) {
 			s.config.Log.Error("a call failed", "method", c.method.fullName, "error", err)
 		}
 	}
-	if s.config.Metrics != nil {
-		s.config.Metrics.Finished(c.method.fullName, result.Code())
-	}
 	return result
 }
 
 func (c *call) run() (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer api.Recover(&err)
 	if err := c.admission.Err(); err != nil {
 		return err
 	}

@@ -25,25 +25,17 @@ func (s *Server) Ready() bool {
 	return err == nil && response.Status == healthpb.HealthCheckResponse_SERVING
 }
 
-// followStore reports NOT_SERVING while the store takes no writes.
-func (s *Server) followStore(ctx context.Context) {
-	for {
-		select {
-		case <-time.After(pingInterval):
-		case <-ctx.Done():
-			return
-		}
-		ping, cancel := context.WithTimeout(ctx, pingTimeout)
-		err := s.config.Ping(ping)
-		cancel()
-		switch {
-		case ctx.Err() != nil:
-		case err == nil && !s.Ready():
-			s.config.Log.Info("the store is back")
-			s.setHealth(healthpb.HealthCheckResponse_SERVING)
-		case err != nil && s.Ready():
-			s.config.Log.Error("the store is out of reach", "error", err)
-			s.setHealth(healthpb.HealthCheckResponse_NOT_SERVING)
-		}
+// checkStore reports NOT_SERVING while the store takes no writes.
+func (s *Server) checkStore(ctx context.Context) {
+	ping, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	switch err := s.config.Ping(ping); {
+	case ctx.Err() != nil:
+	case err == nil && !s.Ready():
+		s.config.Log.Info("the store is back")
+		s.setHealth(healthpb.HealthCheckResponse_SERVING)
+	case err != nil && s.Ready():
+		s.config.Log.Error("the store is out of reach", "error", err)
+		s.setHealth(healthpb.HealthCheckResponse_NOT_SERVING)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"sync"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -148,12 +149,16 @@ func (c *call) decode(data []byte, request proto.Message) (size int, err error) 
 	return size, err
 }
 
+// gzipReaders spares each request a reader's 40 KiB.
+var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+
 func (c *call) unzip(data []byte, limit int) ([]byte, error) {
 	if !bytes.HasPrefix(data, gzipMagic) {
 		return data, nil
 	}
-	reader, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
+	reader := gzipReaders.Get().(*gzip.Reader)
+	defer gzipReaders.Put(reader)
+	if err := reader.Reset(bytes.NewReader(data)); err != nil {
 		return nil, api.Malformed(err)
 	}
 	return c.readAtMost(reader, limit)

@@ -22,6 +22,7 @@ import (
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/periodic"
 	"github.com/minesweeper/minesweeper/server/internal/telemetry"
 )
 
@@ -84,9 +85,9 @@ func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Liste
 	defer background.Wait()
 	running, stop := context.WithCancel(context.Background())
 	defer stop()
-	following, stopFollowing := context.WithCancel(running)
+	ctx, stopChecking := context.WithCancel(ctx)
 	background.Go(func() { s.config.Admission.Run(running) })
-	background.Go(func() { s.followStore(following) })
+	background.Go(func() { periodic.Run(ctx, pingInterval, func() { s.checkStore(ctx) }) })
 
 	httpServer, failed := s.newHTTPServer(), make(chan error, 2)
 	background.Go(func() { failed <- s.grpc.Serve(&admittingListener{Listener: grpcListener, config: &s.config}) })
@@ -97,7 +98,7 @@ func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Liste
 	case err = <-failed:
 	case <-ctx.Done():
 	}
-	stopFollowing()
+	stopChecking()
 	s.health.Shutdown()
 	if err == nil {
 		time.Sleep(s.config.ShutdownDelay)

@@ -52,7 +52,6 @@ type socket struct {
 	writing    sync.Mutex
 	unanswered atomic.Int64 // bytes read since a write last ended
 	inHeaders  atomic.Bool  // net/http is waiting for a request
-	received   uint         // bytes read in all
 }
 
 // maxTLSBytes is what TLS may read for a handshake, or to return any data. It would otherwise
@@ -95,10 +94,7 @@ func (s *socket) Read(buffer []byte) (int, error) {
 	s.raw.limit.N = maxTLSBytes
 	n, err := s.Conn.Read(buffer)
 	s.unanswered.Add(int64(n))
-	s.received += uint(n)
-	if s.received%512 < uint(n) {
-		runtime.Gosched() // so that a flood of calls waits in the kernel, not in front of other callers' moves
-	}
+	s.conn.CountRead(n)
 	if notTLS, ok := errors.AsType[tls.RecordHeaderError](err); ok && notTLS.Conn != nil && s.inHeaders.Load() {
 		_, _ = io.WriteString(notTLS.Conn, "HTTP/1.0 400 Bad Request\r\n\r\nThis server has TLS; use https://.\n") // the caller may have left
 		_ = s.Close()

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"time"
+
+	"github.com/minesweeper/minesweeper/server/internal/periodic"
 )
 
 const reclaimInterval = time.Second
@@ -13,16 +15,9 @@ const reclaimInterval = time.Second
 // more writes, which a full store does not take.
 func (s *Store) keepReclaiming(ctx context.Context) {
 	reclaimed := false // since the store was opened
-	ticker := time.NewTicker(reclaimInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			return
-		}
+	periodic.Run(ctx, reclaimInterval, func() {
 		if !s.worthReclaiming(reclaimed) {
-			continue
+			return
 		}
 		switch err := s.reclaim(ctx); {
 		case err == nil:
@@ -30,7 +25,7 @@ func (s *Store) keepReclaiming(ctx context.Context) {
 		case ctx.Err() == nil:
 			s.backgroundError(fmt.Errorf("giving back the space of removed games: %w", err))
 		}
-	}
+	})
 }
 
 // worthReclaiming weighs the garbage against the cost, which is to rewrite the whole

@@ -26,6 +26,7 @@ func main() {
 		log.Fatal(err)
 	}
 	tuning.Collector(0)
+	tuning.SpareThreads()
 	server := grpc.NewServer(tuning.ServerOptions()...)
 	pb.RegisterMinesweeperServiceServer(server, &noop{moved: make(chan struct{})})
 	log.Print("serving on ", listener.Addr())
