@@ -14,7 +14,7 @@ func (m *Manager) commit(g *game, s state, draft *gamelog.Draft, events *gamelog
 	entry := store.Entry{
 		Key:     g.key,
 		Seq:     s.end.Length,
-		Data:    store.EncodeRecord(draft.Record()),
+		Data:    store.EncodeRecord(*draft.Record()),
 		Expires: draft.Position().Status().Expires,
 		After:   s.end.Checksum[:],
 	}

@@ -107,7 +107,7 @@ func (m *Manager) makeGame(ctx context.Context, key store.Key, request NewGame) 
 		if err != nil {
 			return err
 		}
-		made.entry = store.Entry{Key: key, Data: store.EncodeHeader(&header), Expires: log.Status().Expires}
+		made.entry = store.Entry{Key: key, Data: store.EncodeHeader(header), Expires: log.Status().Expires}
 		made.state = state{log: &log, position: position, end: made.entry.End()}
 		made.snapshot = position.Snapshot()
 		return nil

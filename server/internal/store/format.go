@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/minesweeper/minesweeper/engine"
-	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
@@ -47,11 +47,19 @@ const (
 )
 
 // EncodeHeader returns h as an entry's data.
-func EncodeHeader(h *gamelog.Header) []byte {
-	e := newEncoder(48 + len(h.Spec.Seed) + h.Board.Size())
-	e.headerFields(h)
-	e.headerOptions(h)
-	return e.seal()
+func EncodeHeader(h gamelog.Header) []byte {
+	c := newWriter(48 + len(h.Spec.Seed) + h.Board.Size())
+	c.headerFields(&h)
+	c.headerOptions(&h)
+	return c.seal()
+}
+
+// DecodeHeader reads what [EncodeHeader] wrote. It fails with ErrCorrupt or ErrNewerFormat.
+func DecodeHeader(data []byte) (h gamelog.Header, err error) {
+	c := newReader(data)
+	c.headerFields(&h)
+	c.headerOptions(&h)
+	return h, c.finish()
 }
 
 // Fingerprint hashes a header as a caller asked for it. Stored games depend on the result,
@@ -62,131 +70,95 @@ func Fingerprint(asked gamelog.Header) uint64 {
 	if asked.SecretSeed {
 		asked.Spec.Seed = ""
 	}
-	e := encoder{data: []byte{1}}
-	e.headerFields(&asked)
-	withoutOptions := len(e.data)
-	e.headerOptions(&asked)
-	if len(e.data) > withoutOptions {
-		e.data[0] = 2
+	c := codec{data: []byte{1}}
+	c.headerFields(&asked)
+	withoutOptions := len(c.data)
+	c.headerOptions(&asked)
+	if len(c.data) > withoutOptions {
+		c.data[0] = 2
 	}
-	sum := sha256.Sum256(e.seal())
+	sum := sha256.Sum256(c.seal())
 	return binary.BigEndian.Uint64(sum[:])
 }
 
-func (e *encoder) headerFields(h *gamelog.Header) {
-	e.time(h.Created)
-	e.numbers(int(h.Spec.FirstReveal), h.Spec.Rows, h.Spec.Cols, h.Spec.Mines)
-	e.duration(h.Retention)
-	e.bytes([]byte(h.Spec.Seed))
-	e.flags(h.SecretSeed, h.NoGuess, h.Rules.KeepMinesHidden, h.Start != nil)
-	if h.Start != nil {
-		e.numbers(h.Start.Row, h.Start.Col)
-	}
-	e.bytes(h.Board.Mines)
-	e.bytes(h.Board.Open)
-}
-
-func (e *encoder) headerOptions(h *gamelog.Header) {
-	e.option(optionLives, uint64(h.Rules.Lives))
-	e.option(optionTimeLimit, uint64(h.Rules.TimeLimit))
-	e.option(optionStartClockAtFirstMove, protowire.EncodeBool(h.Rules.StartClockAtFirstMove))
-	e.option(optionDifficulty, uint64(h.Difficulty))
-	e.option(optionFingerprint, h.Fingerprint)
-	e.option(optionNonce, h.Nonce)
-	e.bytesOption(optionFlags, h.Board.Flags)
-	e.bytesOption(optionQuestions, h.Board.Questions)
-	e.option(optionForgive, protowire.EncodeBool(h.Rules.ForgiveForcedGuesses))
-	e.option(optionPunish, protowire.EncodeBool(h.Rules.PunishNeedlessGuesses))
-	e.option(optionForked, protowire.EncodeBool(h.Forked))
-}
-
-// DecodeHeader reads what [EncodeHeader] wrote. It fails with ErrCorrupt or ErrNewerFormat.
-func DecodeHeader(data []byte) (gamelog.Header, error) {
-	var (
-		h        gamelog.Header
-		hasStart bool
-	)
-	d := newDecoder(bytes.Clone(data)) // the header outlives the page that data may be part of
-	h.Created = d.time()
-	h.Spec.FirstReveal = engine.FirstReveal(d.number(int(engine.FirstRevealUnprotected)))
-	h.Spec.Rows, h.Spec.Cols = d.number(engine.MaxSide), d.number(engine.MaxSide)
-	h.Spec.Mines = d.number(h.Spec.Rows * h.Spec.Cols)
-	h.Retention = time.Duration(d.uvarint(math.MaxInt64))
-	h.Spec.Seed = string(d.bytes())
-	d.flags(&h.SecretSeed, &h.NoGuess, &h.Rules.KeepMinesHidden, &hasStart)
+func (c *codec) headerFields(h *gamelog.Header) {
+	c.time(&h.Created)
+	number(c, &h.Spec.FirstReveal, engine.FirstRevealUnprotected)
+	number(c, &h.Spec.Rows, engine.MaxSide)
+	number(c, &h.Spec.Cols, engine.MaxSide)
+	number(c, &h.Spec.Mines, h.Spec.Rows*h.Spec.Cols)
+	number(c, &h.Retention, math.MaxInt64)
+	sized(c, &h.Spec.Seed)
+	hasStart := h.Start != nil
+	c.flags(&h.SecretSeed, &h.NoGuess, &h.Rules.KeepMinesHidden, &hasStart)
 	if hasStart {
-		h.Start = &engine.Cell{Row: d.number(engine.MaxSide), Col: d.number(engine.MaxSide)}
+		h.Start = cmp.Or(h.Start, &engine.Cell{})
+		c.cell(h.Start)
 	}
-	h.Board.Mines = d.bytes()
-	h.Board.Open = d.bytes()
+	sized(c, &h.Board.Mines)
+	sized(c, &h.Board.Open)
+}
 
-	h.Rules.Lives = int(d.option(optionLives, math.MaxInt32))
-	h.Rules.TimeLimit = time.Duration(d.option(optionTimeLimit, math.MaxInt64))
-	h.Rules.StartClockAtFirstMove = d.option(optionStartClockAtFirstMove, 1) == 1
-	h.Difficulty = pb.Difficulty(d.option(optionDifficulty, math.MaxUint8))
-	h.Fingerprint = d.option(optionFingerprint, math.MaxUint64)
-	h.Nonce = d.option(optionNonce, math.MaxUint64)
-	h.Board.Flags = d.bytesOption(optionFlags)
-	h.Board.Questions = d.bytesOption(optionQuestions)
-	h.Rules.ForgiveForcedGuesses = d.option(optionForgive, 1) == 1
-	h.Rules.PunishNeedlessGuesses = d.option(optionPunish, 1) == 1
-	h.Forked = d.option(optionForked, 1) == 1
-	return h, d.finish()
+func (c *codec) headerOptions(h *gamelog.Header) {
+	numberOption(c, optionLives, &h.Rules.Lives, math.MaxInt32)
+	numberOption(c, optionTimeLimit, &h.Rules.TimeLimit, math.MaxInt64)
+	c.flagOption(optionStartClockAtFirstMove, &h.Rules.StartClockAtFirstMove)
+	numberOption(c, optionDifficulty, &h.Difficulty, math.MaxUint8)
+	numberOption(c, optionFingerprint, &h.Fingerprint, math.MaxUint64)
+	numberOption(c, optionNonce, &h.Nonce, math.MaxUint64)
+	c.bytesOption(optionFlags, &h.Board.Flags)
+	c.bytesOption(optionQuestions, &h.Board.Questions)
+	c.flagOption(optionForgive, &h.Rules.ForgiveForcedGuesses)
+	c.flagOption(optionPunish, &h.Rules.PunishNeedlessGuesses)
+	c.flagOption(optionForked, &h.Forked)
 }
 
 // EncodeRecord returns r as an entry's data.
-func EncodeRecord(r *gamelog.Record) []byte {
-	e := newEncoder(52 + len(r.Player) + 5*len(r.Moves) + len(r.Mines))
-	e.time(r.Time)
-	e.bytes([]byte(r.Player))
-	e.numbers(len(r.Moves))
-	for _, move := range r.Moves {
-		e.numbers(int(move.Action), move.Row, move.Col)
-	}
-	hasRequest := r.Request != gamelog.RequestHash{}
-	e.flags(hasRequest)
-	if hasRequest {
-		e.data = append(e.data, r.Request.ID[:]...)
-		e.data = append(e.data, r.Request.Content[:]...)
-	}
-	e.bytes(r.Mines)
-
-	e.option(optionNonce, r.Nonce)
-	e.option(optionTimeOut, protowire.EncodeBool(r.TimeOut))
-	for _, index := range r.MinesMoved {
-		e.option(optionMinesMoved, uint64(index+1)) // a repeated field, counted from 1
-	}
-	return e.seal()
+func EncodeRecord(r gamelog.Record) []byte {
+	c := newWriter(52 + len(r.Player) + 5*len(r.Moves) + len(r.Mines))
+	c.record(&r)
+	return c.seal()
 }
 
 // DecodeRecord reads what [EncodeRecord] wrote. It fails with ErrCorrupt or ErrNewerFormat.
-func DecodeRecord(data []byte) (gamelog.Record, error) {
-	var (
-		r          gamelog.Record
-		hasRequest bool
-	)
-	d := newDecoder(data)
-	r.Time = d.time()
-	r.Player = string(d.bytes())
-	r.Moves = make([]engine.Move, d.number(len(d.rest)))
-	for i := range r.Moves {
-		r.Moves[i].Action = engine.Action(d.number(int(engine.Resign)))
-		r.Moves[i].Cell = engine.Cell{Row: d.number(engine.MaxSide), Col: d.number(engine.MaxSide)}
-	}
-	d.flags(&hasRequest)
-	if hasRequest {
-		copy(r.Request.ID[:], d.take(len(r.Request.ID)))
-		copy(r.Request.Content[:], d.take(len(r.Request.Content)))
-	}
-	r.Mines = bytes.Clone(d.bytes())
+func DecodeRecord(data []byte) (r gamelog.Record, err error) {
+	c := newReader(data)
+	c.record(&r)
+	r.Mines = bytes.Clone(r.Mines) // a log keeps these, but not the moves
+	return r, c.finish()
+}
 
-	r.Nonce = d.option(optionNonce, math.MaxUint64)
-	r.TimeOut = d.option(optionTimeOut, 1) == 1
-	for {
-		number := int(d.option(optionMinesMoved, uint64(len(r.Moves))))
-		if number == 0 {
-			return r, d.finish()
-		}
-		r.MinesMoved = append(r.MinesMoved, number-1)
+func (c *codec) record(r *gamelog.Record) {
+	c.time(&r.Time)
+	sized(c, &r.Player)
+	count := len(r.Moves)
+	number(c, &count, len(c.data))
+	r.Moves = append(r.Moves, make([]engine.Move, count-len(r.Moves))...) // a reader has none yet
+	for i := range r.Moves {
+		number(c, &r.Moves[i].Action, engine.Resign)
+		c.cell(&r.Moves[i].Cell)
 	}
+	hasRequest := r.Request != gamelog.RequestHash{}
+	c.flags(&hasRequest)
+	if hasRequest {
+		c.fixed(r.Request.ID[:])
+		c.fixed(r.Request.Content[:])
+	}
+	sized(c, &r.Mines)
+
+	numberOption(c, optionNonce, &r.Nonce, math.MaxUint64)
+	c.flagOption(optionTimeOut, &r.TimeOut)
+	for i := 0; c.tag(optionMinesMoved, protowire.VarintType, i < len(r.MinesMoved)); i++ {
+		if c.reading {
+			r.MinesMoved = append(r.MinesMoved, 0)
+		}
+		fromOne := r.MinesMoved[i] + 1
+		number(c, &fromOne, count)
+		r.MinesMoved[i] = max(fromOne-1, 0)
+	}
+}
+
+func (c *codec) cell(cell *engine.Cell) {
+	number(c, &cell.Row, engine.MaxSide)
+	number(c, &cell.Col, engine.MaxSide)
 }

@@ -45,7 +45,7 @@ func TestEntriesOfFormat1AreRead(t *testing.T) {
 }
 
 func TestEveryEntryIsWrittenInTheNewestFormat(t *testing.T) {
-	for _, data := range [][]byte{EncodeHeader(&sampleHeader), EncodeRecord(&sampleRecord)} {
+	for _, data := range [][]byte{EncodeHeader(sampleHeader), EncodeRecord(sampleRecord)} {
 		if data[0] != Format {
 			t.Errorf("%x has format %d, want %d", data, data[0], Format)
 		}
@@ -53,7 +53,7 @@ func TestEveryEntryIsWrittenInTheNewestFormat(t *testing.T) {
 }
 
 func TestEveryFlippedBitAndEveryCutIsCorrupt(t *testing.T) {
-	whole := EncodeRecord(&sampleRecord)
+	whole := EncodeRecord(sampleRecord)
 	for bit := range 8 * len(whole) {
 		flipped := slices.Clone(whole)
 		flipped[bit/8] ^= 1 << (bit % 8)
@@ -77,11 +77,11 @@ func withOptions() (gamelog.Header, gamelog.Record) {
 
 func TestOptionsReadBack(t *testing.T) {
 	wantHeader, wantRecord := withOptions()
-	header, err := DecodeHeader(EncodeHeader(&wantHeader))
+	header, err := DecodeHeader(EncodeHeader(wantHeader))
 	if diff := cmp.Diff(wantHeader, header); diff != "" || err != nil {
 		t.Errorf("header: %v\n%s", err, diff)
 	}
-	record, err := DecodeRecord(EncodeRecord(&wantRecord))
+	record, err := DecodeRecord(EncodeRecord(wantRecord))
 	if diff := cmp.Diff(wantRecord, record); diff != "" || err != nil {
 		t.Errorf("record: %v\n%s", err, diff)
 	}
@@ -89,13 +89,13 @@ func TestOptionsReadBack(t *testing.T) {
 
 func TestANewerEntryIsRefusedByName(t *testing.T) {
 	header, _ := withOptions()
-	known := EncodeHeader(&header)
+	known := EncodeHeader(header)
 	unknownOption := protowire.AppendString(protowire.AppendTag(known[:len(known)-4], 40, protowire.BytesType), "later")
 	for want, fields := range map[string][]byte{
 		"written by a newer release: it has format 3, and this release reads up to format 2": {3},
 		"written by a newer release: it has option 40, which this release does not know":     unknownOption,
 	} {
-		e := encoder{data: fields}
+		e := codec{data: fields}
 		if _, err := DecodeHeader(e.seal()); !errors.Is(err, ErrNewerFormat) || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -105,18 +105,18 @@ func TestANewerEntryIsRefusedByName(t *testing.T) {
 // FuzzDecode seals its input, so that the checksum does not hide the decoders.
 func FuzzDecode(f *testing.F) {
 	header, record := withOptions()
-	for _, data := range [][]byte{EncodeHeader(&sampleHeader), EncodeRecord(&sampleRecord), EncodeHeader(&header), EncodeRecord(&record)} {
+	for _, data := range [][]byte{EncodeHeader(sampleHeader), EncodeRecord(sampleRecord), EncodeHeader(header), EncodeRecord(record)} {
 		f.Add(data[:len(data)-4])
 	}
 	f.Fuzz(func(t *testing.T, fields []byte) {
-		e := encoder{data: slices.Clone(fields)}
+		e := codec{data: slices.Clone(fields)}
 		data := e.seal()
 		header, headerErr := DecodeHeader(data)
-		if again, err := DecodeHeader(EncodeHeader(&header)); headerErr == nil && (err != nil || !cmp.Equal(header, again)) {
+		if again, err := DecodeHeader(EncodeHeader(header)); headerErr == nil && (err != nil || !cmp.Equal(header, again)) {
 			t.Errorf("%+v reads back as %+v, %v", header, again, err)
 		}
 		record, recordErr := DecodeRecord(data)
-		if again, err := DecodeRecord(EncodeRecord(&record)); recordErr == nil && (err != nil || !cmp.Equal(record, again)) {
+		if again, err := DecodeRecord(EncodeRecord(record)); recordErr == nil && (err != nil || !cmp.Equal(record, again)) {
 			t.Errorf("%+v reads back as %+v, %v", record, again, err)
 		}
 		for _, err := range []error{headerErr, recordErr} {

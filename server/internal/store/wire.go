@@ -19,153 +19,143 @@ import (
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-type encoder struct {
-	data []byte
+// A codec writes the fields that it is shown, or reads into them. So one function states an
+// entry's layout for both directions. A reader keeps its first error, and then has no data.
+type codec struct {
+	data    []byte // what has been written, or is left to read
+	reading bool
+	err     error
 }
 
-func newEncoder(capacity int) encoder {
-	return encoder{data: append(make([]byte, 0, capacity), Format)}
-}
+func newWriter(capacity int) *codec { return &codec{data: append(make([]byte, 0, capacity), Format)} }
 
-func (e *encoder) numbers(values ...int) {
-	for _, n := range values {
-		e.data = binary.AppendUvarint(e.data, uint64(n))
-	}
-}
-
-func (e *encoder) time(t time.Time) { e.data = binary.AppendUvarint(e.data, uint64(t.UnixMicro())) }
-
-func (e *encoder) duration(d time.Duration) { e.data = binary.AppendUvarint(e.data, uint64(d)) }
-
-func (e *encoder) bytes(b []byte) {
-	e.numbers(len(b))
-	e.data = append(e.data, b...)
-}
-
-func (e *encoder) flags(values ...bool) {
-	bits := 0
-	for i, set := range values {
-		if set {
-			bits |= 1 << i
-		}
-	}
-	e.numbers(bits)
-}
-
-// option writes a value unless it is zero.
-func (e *encoder) option(field protowire.Number, value uint64) {
-	if value != 0 {
-		e.data = protowire.AppendTag(e.data, field, protowire.VarintType)
-		e.data = protowire.AppendVarint(e.data, value)
-	}
-}
-
-// bytesOption writes a value unless it is empty.
-func (e *encoder) bytesOption(field protowire.Number, value []byte) {
-	if len(value) > 0 {
-		e.data = protowire.AppendTag(e.data, field, protowire.BytesType)
-		e.bytes(value)
-	}
-}
-
-func (e *encoder) seal() []byte {
-	return binary.BigEndian.AppendUint32(e.data, crc32.Checksum(e.data, castagnoli))
+// seal returns all that a writer has written, as an entry's data.
+func (c *codec) seal() []byte {
+	return binary.BigEndian.AppendUint32(c.data, crc32.Checksum(c.data, castagnoli))
 }
 
 // Checksum returns the end of an entry's data, which stands for all of it.
 func Checksum(data []byte) []byte { return data[max(0, len(data)-crc32.Size):] }
 
-// A decoder keeps its first error, and from then on returns zeros.
-type decoder struct {
-	rest []byte
-	err  error
-}
-
-func newDecoder(data []byte) decoder {
+func newReader(data []byte) codec {
 	end := len(data) - crc32.Size
 	if end < 1 || crc32.Checksum(data[:end], castagnoli) != binary.BigEndian.Uint32(data[end:]) {
-		return decoder{err: fmt.Errorf("%w: its checksum is wrong", ErrCorrupt)}
+		return codec{reading: true, err: fmt.Errorf("%w: its checksum is wrong", ErrCorrupt)}
 	}
 	if err := CheckFormat(int(data[0])); err != nil {
-		return decoder{err: err}
+		return codec{reading: true, err: err}
 	}
-	return decoder{rest: data[1:end]}
+	return codec{reading: true, data: data[1:end]}
 }
 
-func (d *decoder) fail(cause string) {
-	d.rest = nil
-	if d.err == nil {
-		d.err = fmt.Errorf("%w: %s", ErrCorrupt, cause)
+// finish returns a reader's error, once it has been shown every field.
+func (c *codec) finish() error {
+	if len(c.data) == 0 {
+		return c.err
 	}
+	if field, _, size := protowire.ConsumeField(c.data); size > 0 {
+		return fmt.Errorf("%w: it has option %d, which this release does not know", ErrNewerFormat, field)
+	}
+	return fmt.Errorf("%w: it has bytes left over", ErrCorrupt)
 }
 
-func (d *decoder) uvarint(limit uint64) uint64 {
-	n, size := binary.Uvarint(d.rest)
-	if size <= 0 || n > limit {
-		d.fail("a number is missing or out of range")
-		return 0
-	}
-	d.rest = d.rest[size:]
-	return n
-}
-
-func (d *decoder) number(limit int) int { return int(d.uvarint(uint64(limit))) }
-
-func (d *decoder) time() time.Time { return time.UnixMicro(int64(d.uvarint(math.MaxInt64))) }
-
-func (d *decoder) take(size int) (b []byte) {
-	if size > len(d.rest) {
-		d.fail("it is cut short")
+// take returns a reader's next bytes, or nil if it has too few.
+func (c *codec) take(size int) (next []byte) {
+	if size > len(c.data) {
+		c.fail("it is cut short")
 	} else if size > 0 {
-		b, d.rest = d.rest[:size:size], d.rest[size:]
+		next, c.data = c.data[:size:size], c.data[size:]
 	}
-	return b
+	return next
 }
 
-func (d *decoder) bytes() []byte { return d.take(d.number(len(d.rest))) }
+func (c *codec) fail(cause string) {
+	c.data = nil
+	if c.err == nil {
+		c.err = fmt.Errorf("%w: %s", ErrCorrupt, cause)
+	}
+}
 
-func (d *decoder) flags(values ...*bool) {
-	bits := d.number(1<<len(values) - 1)
+type integer interface {
+	~int | ~int32 | ~int64 | ~uint8 | ~uint64
+}
+
+// number checks the limit only when it reads.
+func number[T integer](c *codec, value *T, limit T) {
+	if !c.reading {
+		c.data = binary.AppendUvarint(c.data, uint64(*value))
+	} else if n, size := binary.Uvarint(c.data); size > 0 && n <= uint64(limit) {
+		*value, c.data = T(n), c.data[size:]
+	} else {
+		c.fail("a number is missing or out of range")
+	}
+}
+
+// sized is for bytes that follow their length. A slice that it reads is part of the entry's data.
+func sized[T string | []byte](c *codec, value *T) {
+	size := len(*value)
+	number(c, &size, len(c.data))
+	if c.reading {
+		*value = T(c.take(size))
+	} else {
+		c.data = append(c.data, *value...)
+	}
+}
+
+// fixed is for bytes whose length is known.
+func (c *codec) fixed(value []byte) {
+	if c.reading {
+		copy(value, c.take(len(value)))
+	} else {
+		c.data = append(c.data, value...)
+	}
+}
+
+func (c *codec) time(value *time.Time) {
+	micros := value.UnixMicro()
+	number(c, &micros, math.MaxInt64)
+	*value = time.UnixMicro(micros)
+}
+
+func (c *codec) flags(values ...*bool) {
+	bits := 0
+	for i, value := range values {
+		bits |= int(protowire.EncodeBool(*value)) << i
+	}
+	number(c, &bits, 1<<len(values)-1)
 	for i, value := range values {
 		*value = bits>>i&1 != 0
 	}
 }
 
-// option returns the next option if it is the given field, and otherwise 0.
-func (d *decoder) option(field protowire.Number, limit uint64) uint64 {
-	if !d.takeTag(field, protowire.VarintType) {
-		return 0
-	}
-	return d.uvarint(limit)
-}
-
-// bytesOption returns the next option if it is the given field, and otherwise nil.
-func (d *decoder) bytesOption(field protowire.Number) []byte {
-	if !d.takeTag(field, protowire.BytesType) {
-		return nil
-	}
-	return d.bytes()
-}
-
-func (d *decoder) takeTag(field protowire.Number, kind protowire.Type) bool {
-	if len(d.rest) == 0 {
+// tag reports whether an option's value comes next. For a writer, it does if it is set.
+func (c *codec) tag(field protowire.Number, kind protowire.Type, isSet bool) bool {
+	tag := protowire.EncodeTag(field, kind)
+	switch next, size := binary.Uvarint(c.data); {
+	case !c.reading && isSet:
+		c.data = binary.AppendUvarint(c.data, tag)
+	case c.reading && next == tag:
+		c.data = c.data[size:]
+	default:
 		return false
 	}
-	nextField, nextKind, size := protowire.ConsumeTag(d.rest)
-	if nextField != field || nextKind != kind {
-		return false
-	}
-	d.rest = d.rest[size:]
 	return true
 }
 
-func (d *decoder) finish() error {
-	if len(d.rest) == 0 {
-		return d.err
+func numberOption[T integer](c *codec, field protowire.Number, value *T, limit T) {
+	if c.tag(field, protowire.VarintType, *value != 0) {
+		number(c, value, limit)
 	}
-	field, _, size := protowire.ConsumeField(d.rest)
-	if size > 0 {
-		return fmt.Errorf("%w: it has option %d, which this release does not know", ErrNewerFormat, field)
+}
+
+func (c *codec) flagOption(field protowire.Number, value *bool) {
+	if c.tag(field, protowire.VarintType, *value) {
+		c.flags(value)
 	}
-	return fmt.Errorf("%w: it has bytes left over", ErrCorrupt)
+}
+
+func (c *codec) bytesOption(field protowire.Number, value *[]byte) {
+	if c.tag(field, protowire.BytesType, len(*value) > 0) {
+		sized(c, value)
+	}
 }

@@ -71,7 +71,7 @@ func storeMarks(b *testing.B, s store.Store, length, batch int) (id string) {
 		}
 		seq := (version + 1) / batch
 		binary.BigEndian.PutUint64(record.Request.ID[:], uint64(seq))
-		entries = append(entries, store.Entry{Key: key, Seq: seq, Data: store.EncodeRecord(&record)})
+		entries = append(entries, store.Entry{Key: key, Seq: seq, Data: store.EncodeRecord(record)})
 		record.Moves = record.Moves[:0]
 		if len(entries) == 10_000 || version == length-1 {
 			servertest.Must(b, s.Import(entries))
