@@ -51,16 +51,17 @@ func (l *loader) loadPage(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	readAt := time.Now()
-	page, continues, err := l.readPage(ctx)
-	if err != nil {
-		return err
-	}
-	if !continues {
-		// Loading from the start will tell why.
+	// A page begins with the header, or with the last entry that the state has.
+	readAt, known := time.Now(), l.state.end
+	page, err := l.config.Store.Read(ctx, l.game.key, max(0, known.Length-1))
+	if known.Length > 0 && (errors.Is(err, ErrNotFound) || err == nil && page[0].End() != known) {
+		// The stored log no longer holds what the state does. Loading from the start will tell why.
 		l.state, l.resumed = state{}, false
 		l.game.unload()
 		return nil
+	}
+	if err != nil {
+		return err
 	}
 	cost, size, err := l.pageCost(page)
 	if err != nil {
@@ -72,24 +73,6 @@ func (l *loader) loadPage(ctx context.Context) error {
 		return l.config.Scheduler.Do(ctx, cost, func() error { return nil })
 	}
 	return l.config.Scheduler.Do(ctx, cost, func() error { return l.apply(page, readAt) })
-}
-
-// readPage reads the header or the state's last entry, and those after it. It reports
-// whether the stored log still holds what the state does.
-func (l *loader) readPage(ctx context.Context) (page []store.Entry, continues bool, err error) {
-	known := l.state.end
-	page, err = l.config.Store.Read(ctx, l.game.key, max(0, known.Length-1))
-	switch {
-	case errors.Is(err, store.ErrConflict):
-		return nil, false, nil
-	case err != nil:
-		return nil, false, err
-	case known.Length > 0:
-		return page, len(page) > 0 && page[0].End() == known, nil
-	case len(page) == 0:
-		return nil, false, ErrNotFound
-	}
-	return page, true, nil
 }
 
 // pageCost returns the cost of applying a page, and the size of its new entries.

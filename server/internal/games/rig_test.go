@@ -104,7 +104,7 @@ func (s sharedStore) Append(entries []store.Entry) (results []error) {
 func (s sharedStore) Ends(ctx context.Context, keys []store.Key) ([]store.End, error) {
 	ends := make([]store.End, len(keys))
 	for i, key := range keys {
-		if log, err := store.ReadAll(ctx, s.Store, key); err == nil {
+		if log, err := store.ReadAll(ctx, s.Store, key); err == nil && len(log) > 0 {
 			ends[i] = log[len(log)-1].End()
 		}
 	}

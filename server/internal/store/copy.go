@@ -93,8 +93,8 @@ func (c *copier) write(ctx context.Context) error {
 // missing returns the entries of a game that the target lacks. If there are none to
 // copy, it counts the reason.
 func (c *copier) missing(ctx context.Context, key Key) ([]Entry, error) {
-	source, sourceErr := readOrNothing(ctx, c.from, key)
-	target, targetErr := readOrNothing(ctx, c.to, key)
+	source, sourceErr := ReadAll(ctx, c.from, key)
+	target, targetErr := ReadAll(ctx, c.to, key)
 	shared := min(len(source), len(target))
 	err := errors.Join(sourceErr, targetErr, ctx.Err())
 	switch {
@@ -113,12 +113,4 @@ func (c *copier) missing(ctx context.Context, key Key) ([]Entry, error) {
 		return source[shared:], nil
 	}
 	return nil, nil
-}
-
-func readOrNothing(ctx context.Context, s Store, key Key) ([]Entry, error) {
-	log, err := ReadAll(ctx, s, key)
-	if errors.Is(err, ErrNotFound) {
-		return nil, nil
-	}
-	return log, err
 }

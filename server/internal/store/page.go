@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // A page of a log ends with the entry that reaches either limit. Its first entry does
 // not count towards PageBytes, so pages that overlap by one entry always make progress.
@@ -18,11 +21,11 @@ func PageIsFull(page []Entry) bool {
 	return len(page) >= PageEntries || size >= PageBytes
 }
 
-// ReadAll returns the whole log of a game that nobody is removing. It fails as [Store.Read] does.
+// ReadAll returns the whole log of a game that nobody is removing, which is empty if there is no such game.
 func ReadAll(ctx context.Context, s Store, key Key) (log []Entry, err error) {
 	for {
 		page, err := s.Read(ctx, key, len(log))
-		if err != nil {
+		if err != nil && !errors.Is(err, ErrNotFound) {
 			return nil, err
 		}
 		log = append(log, page...)

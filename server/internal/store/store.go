@@ -80,8 +80,8 @@ type Store interface {
 	Import(entries []Entry) error
 
 	// Read returns a page of a game's entries, from Seq from on. Unless [PageIsFull],
-	// all that were appended before the call are among them. It fails with ErrNotFound,
-	// with ErrCorrupt, or with ErrConflict if the log holds fewer than from entries.
+	// all that were appended before the call are among them. It fails with ErrCorrupt,
+	// or with ErrNotFound if there is no such game or its log ends before that entry.
 	// It may return an entry whose Append is still under way in this process.
 	Read(ctx context.Context, key Key, from int) ([]Entry, error)
 

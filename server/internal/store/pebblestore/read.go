@@ -18,14 +18,10 @@ func (s *Store) Read(_ context.Context, key store.Key, from int) ([]store.Entry,
 	if errors.Is(err, errDamagedFile) {
 		page, err = s.lookUpPage(key, from)
 	}
-	if err != nil || len(page) > 0 {
-		return page, err
+	if err == nil && len(page) == 0 {
+		return nil, store.ErrNotFound
 	}
-	last, err := s.last(key)
-	if err == nil && last.Seq+1 < from {
-		err = store.ErrConflict
-	}
-	return nil, err
+	return page, err
 }
 
 func (s *Store) scanPage(key store.Key, from int) (page []store.Entry, err error) {

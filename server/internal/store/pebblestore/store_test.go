@@ -107,7 +107,7 @@ func countGames(t *testing.T, s store.Store, end int) map[int]int {
 		switch {
 		case errors.Is(err, store.ErrCorrupt):
 			counts[-1]++
-		case err == nil || errors.Is(err, store.ErrNotFound):
+		case err == nil:
 			counts[len(log)]++
 		default:
 			t.Fatal(err)

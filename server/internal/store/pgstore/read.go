@@ -18,13 +18,12 @@ const (
 	readsAtOnce = 1024
 )
 
-// readSQL returns a page of each log. It also fetches the entry before each start,
-// without its data, as proof that the log is that long.
-const readSQL = `SELECT place, seq, CASE WHEN seq >= start THEN data END, expires
+// readSQL returns a page of each log.
+const readSQL = `SELECT place, seq, data, expires
 	FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY AS wanted (key, start, place),
 	LATERAL (SELECT *, sum(octet_length(data)) FILTER (WHERE seq > start) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) AS page_bytes
-		FROM minesweeper_log WHERE key = wanted.key AND seq >= start - 1 ORDER BY seq LIMIT $3 + least(start, 1)) AS log
-	WHERE seq <= start OR page_bytes - octet_length(data) < $4
+		FROM minesweeper_log WHERE key = wanted.key AND seq >= start ORDER BY seq LIMIT $3) AS log
+	WHERE seq = start OR page_bytes - octet_length(data) < $4
 	ORDER BY place, seq`
 
 // A read is one call of Read. Its entries are set when done has a value.
@@ -41,19 +40,15 @@ func (s *Store) Read(ctx context.Context, key store.Key, from int) ([]store.Entr
 	if err := s.await(ctx, r); err != nil {
 		return nil, err
 	}
-	if len(r.entries) == 0 && from == 0 {
+	if len(r.entries) == 0 {
 		return nil, store.ErrNotFound
 	}
-	if len(r.entries) == 0 {
-		return nil, s.whyNothing(ctx, key)
-	}
-	first := max(from-1, 0)
 	for i, entry := range r.entries {
-		if entry.Seq != first+i {
-			return nil, fmt.Errorf("%w: entry %d is missing", store.ErrCorrupt, first+i)
+		if entry.Seq != from+i {
+			return nil, fmt.Errorf("%w: entry %d is missing", store.ErrCorrupt, from+i)
 		}
 	}
-	return r.entries[from-first:], nil
+	return r.entries, nil
 }
 
 func (s *Store) await(ctx context.Context, r *read) error {
@@ -116,16 +111,4 @@ func (s *Store) fetch(reads []*read) error {
 		return err
 	})
 	return s.query(context.Background(), batch)
-}
-
-func (s *Store) whyNothing(ctx context.Context, key store.Key) error {
-	ends, err := s.Ends(ctx, []store.Key{key})
-	switch {
-	case err != nil:
-		return err
-	case ends[0].Length == 0:
-		return store.ErrNotFound
-	default:
-		return store.ErrConflict
-	}
 }

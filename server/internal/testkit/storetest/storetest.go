@@ -135,10 +135,10 @@ func readFromAnywhere(s *suite) {
 		log = append(log, expiring(1, seq, hour(seq)))
 	}
 	s.add(log...)
-	for _, from := range []int{0, 1, 255, 259, 260} {
+	for _, from := range []int{0, 1, 255, 259} {
 		s.wantLog(1, from, log[from:]...)
 	}
-	s.wantReadError(1, 261, store.ErrConflict)
+	s.wantReadError(1, 260, store.ErrNotFound)
 	s.wantReadError(2, 1, store.ErrNotFound)
 }
 
