@@ -86,14 +86,14 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 
 	manager := games.NewManager(games.Config{
 		Store: kept, Retention: c.Retention, CacheSize: limits.cacheSize,
-		Encode: api.Share, Scheduler: api.Scheduler{}, OnCommit: onCommit, Log: log,
+		Scheduler: api.Scheduler{}, OnCommit: onCommit, Log: log,
 	})
 	defer manager.Close()
 	config.Service = api.NewService(manager, c.MaxCells)
 
 	server := transport.NewServer(config)
 	if metricsListener != nil {
-		config.Metrics.AddSources(telemetry.Sources{Cached: manager.Cached, Admission: config.Admission.Stats})
+		config.Metrics.AddSources(manager.Cached, config.Admission.Stats)
 		log.Info("exporting metrics", "url", "http://"+metricsListener.Addr().String()+"/metrics")
 	}
 	serving.Store(server)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
 func TestDecodingStopsAtEachListsOwnLimit(t *testing.T) {
@@ -62,7 +63,7 @@ func TestNoRequestHasAListWithinAList(t *testing.T) {
 }
 
 func TestWatchersShareOneJSONEncoding(t *testing.T) {
-	update := Share(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: new(int32(7))}}})
+	update := games.NewMessage(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: &pb.Heartbeat{Version: new(int32(7))}}})
 	first, _ := Encode(update, true)
 	if !bytes.Contains(first, []byte(`"heartbeat"`)) {
 		t.Errorf("got %q", first)

@@ -13,11 +13,14 @@ import (
 )
 
 func (s *service) Reveal(ctx context.Context, request *pb.RevealRequest) (*pb.RevealResponse, error) {
-	cell, err := parseCell(request.Row, request.Col)
-	if err != nil {
-		return nil, err
-	}
-	reply, err := s.play(ctx, request, []engine.Move{{Action: engine.Reveal, Cell: cell}}, request.ExpectedVersion)
+	reply, err := s.Play(ctx, &pb.PlayRequest{
+		GameId:          request.GameId,
+		Moves:           []*pb.Move{{Action: pb.Action_ACTION_REVEAL, Row: request.Row, Col: request.Col}},
+		Player:          request.Player,
+		RequestId:       request.RequestId,
+		ExpectedVersion: request.ExpectedVersion,
+		IncludeGame:     request.IncludeGame,
+	})
 	if bad, ok := errors.AsType[*engine.FieldError](err); ok {
 		return nil, invalid(strings.TrimPrefix(bad.Field, "moves[0]."), bad.Problem)
 	}
@@ -39,36 +42,23 @@ func (s *service) Play(ctx context.Context, request *pb.PlayRequest) (*pb.PlayRe
 		}
 		moves[i] = parsed
 	}
-	return s.play(ctx, request, moves, request.ExpectedVersion)
-}
-
-// moveRequest is what RevealRequest and PlayRequest have in common.
-type moveRequest interface {
-	GetGameId() string
-	GetPlayer() string
-	GetRequestId() string
-	GetIncludeGame() bool
-}
-
-func (s *service) play(ctx context.Context, from moveRequest, moves []engine.Move, expected *int32) (*pb.PlayResponse, error) {
-	request := gamelog.Request{
-		Moves:           moves,
-		Player:          from.GetPlayer(),
-		ID:              from.GetRequestId(),
-		ExpectedVersion: expected,
-		IncludeGame:     from.GetIncludeGame(),
-	}
-	id, idErr := parseID("game_id", from.GetGameId())
+	id, idErr := parseID("game_id", request.GameId)
 	err := cmp.Or(
 		checkLength("player", request.Player, maxNameBytes),
-		checkLength("request_id", request.ID, maxNameBytes),
-		checkVersion("expected_version", expected),
+		checkLength("request_id", request.RequestId, maxNameBytes),
+		checkVersion("expected_version", request.ExpectedVersion),
 		idErr,
 	)
 	if err != nil {
 		return nil, err
 	}
-	return s.games.Play(ctx, id, &request)
+	return s.games.Play(ctx, id, &gamelog.Request{
+		Moves:           moves,
+		Player:          request.Player,
+		ID:              request.RequestId,
+		ExpectedVersion: request.ExpectedVersion,
+		IncludeGame:     request.IncludeGame,
+	})
 }
 
 func parseMove(move *pb.Move) (engine.Move, error) {

@@ -17,7 +17,7 @@ type service struct {
 	maxCells int
 }
 
-// NewService returns the service. Its manager must have been made with [Share] and [Scheduler].
+// NewService returns the service. Its manager must have been made with [Scheduler].
 func NewService(manager *games.Manager, maxCells int) pb.MinesweeperServiceServer {
 	return &service{games: manager, maxCells: maxCells}
 }

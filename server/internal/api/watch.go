@@ -35,7 +35,7 @@ func (s *service) Watch(request *pb.WatchRequest, stream grpc.ServerStreamingSer
 		messages := batch.Messages
 		if len(messages) == 0 {
 			beat := &pb.Heartbeat{Version: new(int32(batch.Version))}
-			messages = []games.Message{Share(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: beat}})}
+			messages = []*games.Message{games.NewMessage(&pb.WatchResponse{Event: &pb.WatchResponse_Heartbeat{Heartbeat: beat}})}
 		}
 		for _, message := range messages {
 			if err := stream.SendMsg(message); err != nil {

@@ -5,16 +5,10 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
-// A Message is a WatchResponse that is encoded once, for all the watchers of a game.
-type Message interface {
-	// Size returns the bytes that it takes in memory.
-	Size() int
-}
-
 // Batch is a snapshot, or the updates of consecutive versions. Watchers share it, so it
 // must not be changed.
 type Batch struct {
-	Messages []Message
+	Messages []*Message
 	// Version is that of the last message, and Final tells that the game is over at it.
 	Version int
 	Final   bool
@@ -22,27 +16,28 @@ type Batch struct {
 }
 
 // add appends the message that leads to progress.
-func (b *Batch) add(message Message, progress *pb.Progress) {
-	const overhead = 48
+func (b *Batch) add(response *pb.WatchResponse, progress *pb.Progress) {
+	const overhead = 64
+	message := NewMessage(response)
 	b.Messages = append(b.Messages, message)
 	b.Version, b.Final = int(progress.GetVersion()), progress.Summary != nil
-	b.bytes += message.Size() + overhead
+	b.bytes += len(message.binary) + overhead
 }
 
-func (m *Manager) encodeSnapshot(game *pb.Game) *Batch {
+func encodeSnapshot(game *pb.Game) *Batch {
 	batch := &Batch{}
-	batch.add(m.config.Encode(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: game}}), game.Progress)
+	batch.add(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: game}}, game.Progress)
 	return batch
 }
 
 // encodeUpdates returns nil if there are none.
-func (m *Manager) encodeUpdates(updates []*pb.Update) *Batch {
+func encodeUpdates(updates []*pb.Update) *Batch {
 	if len(updates) == 0 {
 		return nil
 	}
-	batch := &Batch{Messages: make([]Message, 0, len(updates))}
+	batch := &Batch{Messages: make([]*Message, 0, len(updates))}
 	for _, update := range updates {
-		batch.add(m.config.Encode(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}), update.Progress)
+		batch.add(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}, update.Progress)
 	}
 	return batch
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
 
@@ -38,7 +40,7 @@ func (c *cache) pin(key store.Key) *game {
 	defer c.mu.Unlock()
 	g := c.games[key]
 	if g == nil {
-		g = &game{key: key, cache: c, writer: newLock(), checkStore: make(chan struct{}, 1)}
+		g = &game{key: key, cache: c, writer: semaphore.NewWeighted(1), checkStore: make(chan struct{}, 1)}
 		c.games[key] = g
 	}
 	g.entry.pins++
@@ -137,10 +139,4 @@ func (e *cacheEntry) unlink() {
 		e.prev.entry.next, e.next.entry.prev = e.next, e.prev
 		e.prev, e.next = nil, nil
 	}
-}
-
-func (c *cache) usage() (games, bytes int) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return len(c.games), c.bytes
 }

@@ -27,7 +27,7 @@ func TestAGameInPlayStaysCachedBesideIdleWatchers(t *testing.T) {
 		h.play(inPlay, toggles(2))
 	}
 	want(t, "reads of the store", s.reads.Load(), 0)
-	if _, bytes := h.Cached(); bytes > cacheSize {
+	if bytes := h.Cached().Bytes; bytes > cacheSize {
 		t.Errorf("the cache holds %d bytes, and its size is %d", bytes, cacheSize)
 	}
 
@@ -74,7 +74,7 @@ func TestTheCacheCountsALongHistory(t *testing.T) {
 		h.play(id, &gamelog.Request{Moves: toggles(2).Moves[i%2:][:1], ID: strconv.Itoa(i), Player: "player " + strconv.Itoa(i%3)})
 	}
 	held := liveHeap() - before
-	if _, counted := h.Cached(); held > counted*5/4 || counted > requests*mostBytesEach {
+	if counted := h.Cached().Bytes; held > counted*5/4 || counted > requests*mostBytesEach {
 		t.Errorf("%d requests hold %d bytes, and the cache counts %d", requests, held, counted)
 	}
 }

@@ -23,7 +23,7 @@ func (m *Manager) commit(g *game, s state, draft *gamelog.Draft, events *gamelog
 		return state{}, g.storeFailed(err)
 	}
 	s.log, s.end = new(s.log.Append(draft)), entry.End()
-	g.publish(s, m.encodeUpdates(events.Events))
+	g.publish(s, encodeUpdates(events.Events))
 	return s, nil
 }
 

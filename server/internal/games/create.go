@@ -117,10 +117,10 @@ func (m *Manager) makeGame(ctx context.Context, key store.Key, request NewGame) 
 
 // storeGame fails with [store.ErrConflict] if the store has a game with g's key.
 func (m *Manager) storeGame(ctx context.Context, g *game, made *unstoredGame) error {
-	if err := g.writer.acquire(ctx); err != nil {
+	if err := g.writer.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer g.writer.release()
+	defer g.writer.Release(1)
 	made.state.readAt = time.Now()
 	if err := m.batcher.Append(made.entry); err != nil {
 		g.markStale()

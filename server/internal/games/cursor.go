@@ -47,7 +47,7 @@ func (m *Manager) Watch(ctx context.Context, id ID, from *int32) (*Cursor, error
 	}
 	g.feed.watchers++
 	m.cache.addWatchers(g, +1)
-	return &Cursor{manager: m, game: g, feed: g.feed, next: first}, nil
+	return &Cursor{manager: m, game: g, feed: g.feed, next: first, timer: time.NewTimer(time.Hour)}, nil
 }
 
 // Close ends the watch.
@@ -66,15 +66,6 @@ func (c *Cursor) Close() {
 // Next returns the next messages. If the game stays as it is for maxWait, the batch has
 // none. The call in ctx keeps memory for a large batch, and can release it once that is sent.
 func (c *Cursor) Next(ctx context.Context, maxWait time.Duration) (*Batch, error) {
-	batch, err := c.await(ctx, maxWait)
-	if err != nil {
-		return nil, err
-	}
-	c.next = batchKey{version: batch.Version}
-	return batch, nil
-}
-
-func (c *Cursor) await(ctx context.Context, maxWait time.Duration) (*Batch, error) {
 	var waitUntil time.Time
 	for {
 		status, err := c.checkOrPark()
@@ -82,6 +73,7 @@ func (c *Cursor) await(ctx context.Context, maxWait time.Duration) (*Batch, erro
 		case err != nil:
 			return nil, err
 		case status.smallBatch != nil:
+			c.next = batchKey{version: status.smallBatch.Version}
 			return status.smallBatch, nil
 		case status.behind:
 			return c.render(ctx)
@@ -101,9 +93,10 @@ func (c *Cursor) await(ctx context.Context, maxWait time.Duration) (*Batch, erro
 			c.sawDeadline = true
 			c.game.askForRefresh()
 		}
+		c.timer.Reset(wait)
 		select {
 		case <-c.wake:
-		case <-c.after(wait):
+		case <-c.timer.C:
 		case <-c.game.checkStore:
 			// A lasting error ends the feed, and after any other the poll asks again.
 			_ = c.refresh(ctx)
@@ -111,16 +104,6 @@ func (c *Cursor) await(ctx context.Context, maxWait time.Duration) (*Batch, erro
 			return nil, ctx.Err()
 		}
 	}
-}
-
-// after is [time.After] with one timer for the cursor's whole life.
-func (c *Cursor) after(wait time.Duration) <-chan time.Time {
-	if c.timer == nil {
-		c.timer = time.NewTimer(wait)
-	} else {
-		c.timer.Reset(wait)
-	}
-	return c.timer.C
 }
 
 // refresh brings the game up to date for all its watchers.

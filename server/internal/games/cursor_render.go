@@ -6,7 +6,7 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
-// render returns the cursor's next batch, as costly work if the board is large. It takes
+// render moves the cursor past its next batch and returns that, as costly work if the board is large. It takes
 // the batch from the feed if another watcher has rendered it by then.
 func (c *Cursor) render(ctx context.Context) (batch *Batch, err error) {
 	m := c.manager
@@ -22,14 +22,18 @@ func (c *Cursor) render(ctx context.Context) (batch *Batch, err error) {
 			return nil
 		}
 		if c.next.snapshot {
-			batch = m.encodeSnapshot(g.positionAt(log, c.next.version).Snapshot())
+			batch = encodeSnapshot(g.positionAt(log, c.next.version).Snapshot())
 		} else {
-			batch = m.encodeUpdates(log.Events(c.next.version, batchLimit(log)))
+			batch = encodeUpdates(log.Events(c.next.version, batchLimit(log)))
 		}
 		c.share(batch)
 		return nil
 	})
-	return batch, err
+	if err != nil {
+		return nil, err
+	}
+	c.next = batchKey{version: batch.Version}
+	return batch, nil
 }
 
 // log returns all that is known of the cursor's game, which must be pinned. It loads the

@@ -4,6 +4,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -19,7 +21,7 @@ import (
 type game struct {
 	key    store.Key
 	cache  *cache
-	writer lock
+	writer *semaphore.Weighted // a mutex that a call can give up waiting for
 	// checkStore asks one of the game's watchers to refresh it.
 	checkStore chan struct{}
 	entry      cacheEntry

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 	"github.com/minesweeper/minesweeper/server/internal/store"
@@ -30,7 +32,6 @@ type Config struct {
 	// messages that their watchers share. Only games that a call is using, and the one
 	// that was used last, may exceed it.
 	CacheSize int
-	Encode    func(*pb.WatchResponse) Message
 	Scheduler Scheduler
 	// OnCommit is told of each batch of writes.
 	OnCommit func(entries int, took time.Duration)
@@ -44,7 +45,7 @@ type Manager struct {
 	batcher *store.Batcher
 	cache   *cache
 	// overflow is held by the one load that may go on while the cache is over its size.
-	overflow lock
+	overflow *semaphore.Weighted
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -57,7 +58,7 @@ func NewManager(config Config) *Manager {
 		config:   config,
 		batcher:  store.NewBatcher(config.Store, config.OnCommit),
 		cache:    newCache(config.CacheSize),
-		overflow: newLock(),
+		overflow: semaphore.NewWeighted(1),
 		stop:     stop,
 	}
 	m.shared, _ = config.Store.(store.Shared)
@@ -72,8 +73,15 @@ func (m *Manager) Close() {
 	m.batcher.Close()
 }
 
-// Cached returns how many games are in memory, and their bytes.
-func (m *Manager) Cached() (games, bytes int) { return m.cache.usage() }
+// Usage is how many games are in memory, and their size.
+type Usage struct{ Games, Bytes int }
+
+// Cached returns the cache's usage.
+func (m *Manager) Cached() Usage {
+	m.cache.mu.Lock()
+	defer m.cache.mu.Unlock()
+	return Usage{Games: len(m.cache.games), Bytes: m.cache.bytes}
+}
 
 // Get returns a game as it stands.
 func (m *Manager) Get(ctx context.Context, id ID) (*pb.Game, error) {
@@ -117,10 +125,10 @@ func (m *Manager) Delete(ctx context.Context, id ID) error {
 	g := m.cache.pin(id.key())
 	defer m.cache.unpin(g)
 	arrived := time.Now()
-	if err := g.writer.acquire(ctx); err != nil {
+	if err := g.writer.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer g.writer.release()
+	defer g.writer.Release(1)
 
 	_, err := m.refresh(ctx, g, arrived)
 	if err != nil && !errors.Is(err, store.ErrCorrupt) {

@@ -27,10 +27,10 @@ func (m *Manager) load(ctx context.Context, g *game, s state) (state, error) {
 			return l.state, nil
 		}
 		if !m.cache.evict(g) && !overflowing {
-			if err := m.overflow.acquire(ctx); err != nil {
+			if err := m.overflow.Acquire(ctx, 1); err != nil {
 				return state{}, err
 			}
-			defer m.overflow.release()
+			defer m.overflow.Release(1)
 			overflowing = true
 		}
 	}
@@ -133,7 +133,7 @@ func (l *loader) apply(page []store.Entry, readAt time.Time) error {
 		s.readAt = readAt
 	}
 	err := l.checkHistory(page, log.Header().Nonce)
-	g.publish(s, l.encodeUpdates(events.Events))
+	g.publish(s, encodeUpdates(events.Events))
 	l.state = s
 	return err
 }

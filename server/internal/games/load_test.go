@@ -68,7 +68,7 @@ func TestLoadsTogetherExceedTheCacheByOneGameAtMost(t *testing.T) {
 		for range games {
 			ids = append(ids, writer.createLong(5))
 		}
-		_, all := writer.Cached()
+		all := writer.Cached().Bytes
 		oneGame := all / games
 
 		h := newHost(t, s, oneGame)
@@ -81,7 +81,7 @@ func TestLoadsTogetherExceedTheCacheByOneGameAtMost(t *testing.T) {
 			time.Sleep(time.Second) // so that the loads keep in step
 			mu.Lock()
 			defer mu.Unlock()
-			_, bytes := h.Cached()
+			bytes := h.Cached().Bytes
 			peak = max(peak, bytes)
 		}
 		for _, id := range ids {

@@ -51,10 +51,10 @@ type played struct {
 // dropped could tell whether the first had hit a mine.
 func (m *Manager) playLatest(ctx context.Context, g *game, role Role, request *gamelog.Request) (played, error) {
 	arrived, hash := time.Now(), request.Hash()
-	if err := g.writer.acquire(ctx); err != nil {
+	if err := g.writer.Acquire(ctx, 1); err != nil {
 		return played{}, err
 	}
-	defer g.writer.release()
+	defer g.writer.Release(1)
 
 	since := arrived
 	if m.shared != nil && len(request.Moves) == 1 && !g.current().contended {

@@ -16,10 +16,10 @@ func (m *Manager) read(ctx context.Context, g *game) (*gamelog.Log, error) {
 	if s := g.current(); m.isFresh(s, arrived) && !needsUpkeep(s.log.Status(), arrived) {
 		return s.log, nil
 	}
-	if err := g.writer.acquire(ctx); err != nil {
+	if err := g.writer.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer g.writer.release()
+	defer g.writer.Release(1)
 	s, _, err := m.upToDate(ctx, g, arrived)
 	return s.log, err
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/minesweeper/minesweeper/engine"
@@ -113,22 +114,18 @@ func (s sharedStore) Ends(ctx context.Context, keys []store.Key) ([]store.End, e
 
 func (sharedStore) Listen(context.Context, func(store.Key)) {}
 
-// A text is a message that a failed test can show.
-type text string
-
-func (t text) Size() int { return len(t) }
-
-func encodeText(message *pb.WatchResponse) Message {
+// textOf returns a message in a form that a failed test can show.
+func textOf(message *pb.WatchResponse) string {
 	if game := message.GetSnapshot(); game != nil {
 		return snapshotText(game)
 	}
 	update, patch := message.GetUpdate(), message.GetUpdate().Patch
-	return text(fmt.Sprint(update.Progress.GetVersion(), update.Progress.State, update.Time.AsTime().UnixMicro(),
-		update.Move.GetAction(), update.Player, patch.GetRow(), patch.GetCol(), patch.GetBoard()))
+	return fmt.Sprint(update.Progress.GetVersion(), update.Progress.State, update.Time.AsTime().UnixMicro(),
+		update.Move.GetAction(), update.Player, patch.GetRow(), patch.GetCol(), patch.GetBoard())
 }
 
-func snapshotText(game *pb.Game) text {
-	return text(fmt.Sprint(game.Progress.GetVersion(), game.Progress.State, game.UpdateTime.AsTime().UnixMicro(), game.Board))
+func snapshotText(game *pb.Game) string {
+	return fmt.Sprint(game.Progress.GetVersion(), game.Progress.State, game.UpdateTime.AsTime().UnixMicro(), game.Board)
 }
 
 // A testScheduler runs all work at once. Costly work goes through the function that its
@@ -167,7 +164,7 @@ type host struct {
 func newHost(t *testing.T, s store.Store, cacheSize int) host {
 	m := NewManager(Config{
 		Store: s, Retention: testRetention, CacheSize: cacheSize,
-		Encode: encodeText, Scheduler: testScheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
+		Scheduler: testScheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
 	})
 	t.Cleanup(m.Close)
 	return host{Manager: m, t: t}
@@ -227,7 +224,9 @@ func (h host) next(cursor *Cursor) (messages []string) {
 	batch, err := cursor.Next(h.t.Context(), time.Minute)
 	must(h.t, err)
 	for _, message := range batch.Messages {
-		messages = append(messages, string(message.(text)))
+		var response pb.WatchResponse
+		must(h.t, proto.Unmarshal(message.binary, &response))
+		messages = append(messages, textOf(&response))
 	}
 	return messages
 }

@@ -14,6 +14,7 @@ import (
 
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
+	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
 // Metrics holds the server's metrics. It is safe for concurrent use.
@@ -86,48 +87,31 @@ func (m *Metrics) Committed(entries int, took time.Duration) {
 	m.commitTime.Observe(took.Seconds())
 }
 
-// AddEmbeddedStore adds the gauges that only the embedded store has.
-func (m *Metrics) AddEmbeddedStore(damagedFiles func() int, lastBackup func() time.Time) {
-	create := promauto.With(m.registry)
-	create.NewGaugeFunc(
-		prometheus.GaugeOpts{Name: "minesweeper_store_damaged_files", Help: "Files of the store that were found damaged since the start."},
-		func() float64 { return float64(damagedFiles()) })
-	create.NewGaugeFunc(
-		prometheus.GaugeOpts{Name: "minesweeper_store_last_backup_timestamp_seconds", Help: "When the newest backup was taken, or 0."},
-		func() float64 { return float64(lastBackup().Unix()) })
-}
-
-// Sources are read at each scrape.
-type Sources struct {
-	// Cached returns the games in memory and their bytes.
-	Cached    func() (games, bytes int)
-	Admission func() admission.Stats
-}
-
 // Handler returns the HTTP handler of the metrics.
 func (m *Metrics) Handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }
 
+// gauge adds a figure that is read at each scrape.
+func (m *Metrics) gauge(name, help string, read func() int) {
+	m.registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))
+}
+
+// AddEmbeddedStore adds the gauges that only the embedded store has.
+func (m *Metrics) AddEmbeddedStore(damagedFiles func() int, lastBackup func() time.Time) {
+	m.gauge("minesweeper_store_damaged_files", "Files of the store that were found damaged since the start.", damagedFiles)
+	m.gauge("minesweeper_store_last_backup_timestamp_seconds", "When the newest backup was taken, or 0.", func() int { return int(lastBackup().Unix()) })
+}
+
 // AddSources adds the gauges of the games and of admission. Call it once.
-func (m *Metrics) AddSources(from Sources) {
-	create := promauto.With(m.registry)
-	gauge := func(name, help string, read func() int) {
-		create.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
-	}
-	gauge("minesweeper_live_games", "Games in memory.", func() int {
-		games, _ := from.Cached()
-		return games
-	})
-	gauge("minesweeper_live_game_bytes", "Estimated memory of the games in memory.", func() int {
-		_, bytes := from.Cached()
-		return bytes
-	})
-	gauge("minesweeper_connections", "Open connections.", func() int { return from.Admission().Conns })
-	gauge("minesweeper_watchers", "Open streams.", func() int { return from.Admission().Streams })
-	gauge("minesweeper_call_memory_bytes", "The part of --call-memory that is in use.", func() int { return from.Admission().Bytes })
-	gauge("minesweeper_waiting_turns", "Costly work that waits for the CPU or for memory.", func() int { return from.Admission().Waiting })
-	create.NewCounterFunc(
+func (m *Metrics) AddSources(cached func() games.Usage, admitted func() admission.Stats) {
+	m.gauge("minesweeper_live_games", "Games in memory.", func() int { return cached().Games })
+	m.gauge("minesweeper_live_game_bytes", "Estimated memory of the games in memory.", func() int { return cached().Bytes })
+	m.gauge("minesweeper_connections", "Open connections.", func() int { return admitted().Conns })
+	m.gauge("minesweeper_watchers", "Open streams.", func() int { return admitted().Streams })
+	m.gauge("minesweeper_call_memory_bytes", "The part of --call-memory that is in use.", func() int { return admitted().Bytes })
+	m.gauge("minesweeper_waiting_turns", "Costly work that waits for the CPU or for memory.", func() int { return admitted().Waiting })
+	promauto.With(m.registry).NewCounterFunc(
 		prometheus.CounterOpts{Name: "minesweeper_connections_closed_total", Help: "Connections that were closed for the sake of other callers."},
-		func() float64 { return float64(from.Admission().ClosedConns) })
+		func() float64 { return float64(admitted().ClosedConns) })
 }

@@ -16,7 +16,6 @@ import (
 
 func (s *Server) newGRPCServer() *grpc.Server {
 	options := append(tuning.ServerOptions(),
-		grpc.InTapHandle(keepHeaders),
 		grpc.ForceServerCodecV2(grpcCodec{}),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.ConnectionTimeout(10*time.Second),
@@ -38,7 +37,7 @@ func (s *Server) serveGRPCCall(m *method, stream grpc.ServerStream) error {
 		ctx, w.cancel = context.WithCancelCause(ctx)
 		defer w.cancel(nil)
 	}
-	headers := ctx.Value(headersKey{}).(metadata.MD)
+	headers, _ := metadata.FromIncomingContext(ctx) // every call has some
 	header := admission.Header{Method: m.Method, Authorization: headers["authorization"], Bytes: headerBytes(headers)}
 	w.ctx, w.admission = grpcConn(ctx).Begin(ctx, header, w)
 	defer w.admission.End()

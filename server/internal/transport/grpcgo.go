@@ -15,7 +15,6 @@ import (
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
-	"google.golang.org/grpc/tap"
 
 	"github.com/minesweeper/minesweeper/server/internal/admission"
 )
@@ -37,16 +36,6 @@ func (s *Server) RegisterService(service *grpc.ServiceDesc, implementation any) 
 
 // GetServiceInfo is for reflection.
 func (s *Server) GetServiceInfo() map[string]grpc.ServiceInfo { return s.grpc.GetServiceInfo() }
-
-type headersKey struct{}
-
-// keepHeaders is a tap.ServerInHandle. It spares each call the copy of its headers that
-// package metadata would make.
-//
-// It relies on the tap's map being that of the call: TestLargeHeadersAreCharged.
-func keepHeaders(ctx context.Context, info *tap.Info) (context.Context, error) {
-	return context.WithValue(ctx, headersKey{}, info.Header), nil
-}
 
 // grpcConn returns the connection of a call.
 //

@@ -15,18 +15,12 @@ const (
 	poolSize       = 8
 )
 
-// A config is what a URL asks for.
-type config struct {
-	pool *pgxpool.Config
-	// listen is false if the URL has listen=off.
-	listen bool
-}
-
-func parseURL(url string) (config, error) {
+// parseURL also returns how often to check the listening connection, or 0 for listen=off.
+func parseURL(url string) (pool *pgxpool.Config, heartbeat time.Duration, err error) {
 	// The parser's own message could show the password.
-	pool, err := pgxpool.ParseConfig(url)
+	pool, err = pgxpool.ParseConfig(url)
 	if err != nil || hasStrayAt(url) {
-		return config{}, errors.New("its URL is not valid, or names a file that cannot be read; " +
+		return nil, 0, errors.New("its URL is not valid, or names a file that cannot be read; " +
 			"write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with special characters percent-encoded")
 	}
 	if !strings.Contains(url, "pool_max_conns=") {
@@ -47,10 +41,13 @@ func parseURL(url string) (config, error) {
 	}
 	listen := conn.RuntimeParams["listen"]
 	delete(conn.RuntimeParams, "listen") // it is ours, not PostgreSQL's
-	if listen != "" && listen != "on" && listen != "off" {
-		return config{}, fmt.Errorf("its URL has listen=%q; give on or off", listen)
+	switch listen {
+	case "", "on":
+		return pool, listenHeartbeat, nil
+	case "off":
+		return pool, 0, nil
 	}
-	return config{pool: pool, listen: listen != "off"}, nil
+	return nil, 0, fmt.Errorf("its URL has listen=%q; give on or off", listen)
 }
 
 // hasStrayAt reports whether an @ suggests a password that is not escaped, whose pieces

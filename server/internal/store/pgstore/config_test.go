@@ -24,7 +24,7 @@ func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
 		"user:hunter%zz@db/games", "user:1/hunter@db/games", "user:x@hunter@db/games", "user:1?hunter=@db/games",
 		"db?password=x@hunter", "user:hunter@db/games?listen=maybe",
 	} {
-		if _, err := parseURL("postgres://" + rest); err == nil || strings.Contains(err.Error(), "hunter") {
+		if _, _, err := parseURL("postgres://" + rest); err == nil || strings.Contains(err.Error(), "hunter") {
 			t.Errorf("%s: got %v", rest, err)
 		}
 	}
@@ -32,9 +32,9 @@ func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
 
 func TestAQueryMayHoldAnAtSign(t *testing.T) {
 	for _, url := range []string{"postgres://db/games?user=ann@example", "postgres://bob@db?user=ann@example"} {
-		config, err := parseURL(url)
+		config, _, err := parseURL(url)
 		servertest.Must(t, err)
-		if conn := config.pool.ConnConfig; conn.Host != "db" || conn.User != "ann@example" {
+		if conn := config.ConnConfig; conn.Host != "db" || conn.User != "ann@example" {
 			t.Errorf("%s: got user %q on %q", url, conn.User, conn.Host)
 		}
 	}
@@ -154,7 +154,7 @@ func aSilentListenerIsReplaced(t *testing.T, url string) {
 	defer cancel()
 	for _, game := range []byte{1, 2} {
 		servertest.Eventually(t, "the listener hears of a game", func() bool {
-			writer.notifier.announce(store.Key{game})
+			writer.announce(store.Key{game})
 			return heard.Load() == int32(game)
 		})
 		proxy.generation.Add(1)

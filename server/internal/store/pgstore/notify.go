@@ -2,7 +2,6 @@ package pgstore
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -31,47 +30,32 @@ const (
 	listenHeartbeat = 5 * time.Second
 )
 
-// A notifier tells the other replicas which games changed, outside the write itself.
-type notifier struct {
-	name    string
-	changed chan store.Key
-	stopped chan struct{}
-}
-
-func (s *Store) startNotifier() {
-	s.notifier = notifier{name: rand.Text(), changed: make(chan store.Key, 8192), stopped: make(chan struct{})}
-	go func() {
-		defer close(s.notifier.stopped)
-		for key := range s.notifier.changed {
-			keys := []store.Key{key}
-			for range len(s.notifier.changed) {
-				keys = append(keys, <-s.notifier.changed)
-			}
-			s.notify(keys)
-			if len(keys) >= busyKeys {
-				time.Sleep(busyPause)
-			}
-		}
-	}()
-}
-
-// announce drops the key if the queue is full; a notification is only a hint.
-func (n *notifier) announce(key store.Key) {
+// announce tells the other replicas that a game has changed, outside the write itself. It drops
+// the key if the queue is full; a notification is only a hint.
+func (s *Store) announce(key store.Key) {
 	select {
-	case n.changed <- key:
+	case s.changed <- key:
 	default:
 	}
 }
 
-func (n *notifier) stop() {
-	close(n.changed)
-	<-n.stopped
+func (s *Store) sendNotifications() {
+	for key := range s.changed {
+		keys := []store.Key{key}
+		for range len(s.changed) {
+			keys = append(keys, <-s.changed)
+		}
+		s.notify(keys)
+		if len(keys) >= busyKeys {
+			time.Sleep(busyPause)
+		}
+	}
 }
 
 func (s *Store) notify(keys []store.Key) {
 	var payloads []string
 	for some := range slices.Chunk(keys, keysPerNotification) {
-		payload := []byte(s.notifier.name + " ")
+		payload := []byte(s.name + " ")
 		for _, key := range some {
 			payload = hex.AppendEncode(payload, key[:])
 		}
@@ -133,7 +117,7 @@ func (s *Store) receiveUntilHeartbeat(ctx context.Context, conn *pgx.Conn, chang
 		}
 		sender, text, _ := strings.Cut(notification.Payload, " ")
 		keys, err := hex.DecodeString(text)
-		if err != nil || len(keys)%keySize != 0 || sender == s.notifier.name {
+		if err != nil || len(keys)%keySize != 0 || sender == s.name {
 			continue
 		}
 		for key := range slices.Chunk(keys, keySize) {

@@ -3,6 +3,7 @@ package pgstore
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/minesweeper/minesweeper/server/internal/store"
 )
@@ -24,38 +26,39 @@ type Store struct {
 	timedOut   atomic.Bool  // a query has, and may still be waiting in the database
 	// removals has a slot for half of the pool, because a long game's removal keeps its
 	// connection for seconds.
-	removals chan struct{}
+	removals *semaphore.Weighted
 
-	notifier notifier
+	name    string // tells its own notifications from those of other replicas
+	changed chan store.Key
 	// heartbeat is how often the listening connection is checked, or 0 if there is to be none.
 	heartbeat time.Duration
 
-	reads   chan *read
-	reading sync.WaitGroup
+	reads      chan *read
+	background sync.WaitGroup
 }
 
 // Open connects to a database, and creates or migrates its schema. No error holds
 // the URL's password.
 func Open(ctx context.Context, url string, log *slog.Logger) (*Store, error) {
-	config, err := parseURL(url)
+	config, heartbeat, err := parseURL(url)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, config.pool)
+	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{pool: pool, log: log, removals: make(chan struct{}, max(config.pool.MaxConns/2, 1)), reads: make(chan *read)}
-	if config.listen {
-		s.heartbeat = listenHeartbeat
+	s := &Store{
+		pool: pool, log: log, removals: semaphore.NewWeighted(int64(max(config.MaxConns/2, 1))),
+		name: rand.Text(), changed: make(chan store.Key, 8192), heartbeat: heartbeat, reads: make(chan *read),
 	}
 	if err := s.withConn(ctx, migrateTimeout, s.migrate); err != nil {
 		pool.Close()
 		return nil, err
 	}
-	s.startNotifier()
+	s.background.Go(s.sendNotifications)
 	for range readers {
-		s.reading.Go(s.serveReads)
+		s.background.Go(s.serveReads)
 	}
 	return s, nil
 }
@@ -75,8 +78,8 @@ func (s *Store) Ping(ctx context.Context) error {
 // Close implements [store.Store].
 func (s *Store) Close() error {
 	close(s.reads)
-	s.reading.Wait()
-	s.notifier.stop()
+	close(s.changed)
+	s.background.Wait()
 	s.pool.Close()
 	return nil
 }

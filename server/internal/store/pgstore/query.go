@@ -52,12 +52,10 @@ func (s *Store) write(ctx context.Context, timeout time.Duration, work func(cont
 
 // remove is write for work that deletes games.
 func (s *Store) remove(ctx context.Context, work func(context.Context, *pgx.Conn) error) error {
-	select {
-	case s.removals <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := s.removals.Acquire(ctx, 1); err != nil {
+		return err
 	}
-	defer func() { <-s.removals }()
+	defer s.removals.Release(1)
 	return s.write(ctx, queryTimeout, work)
 }
 

@@ -82,7 +82,7 @@ func (s *Store) Append(entries []store.Entry) []error {
 	for i, entry := range entries {
 		results[i] = outcomes[entry.Key]
 		if results[i] == nil && entry.Seq > 0 {
-			s.notifier.announce(entry.Key)
+			s.announce(entry.Key)
 		}
 	}
 	return results
@@ -136,6 +136,6 @@ func (s *Store) Delete(ctx context.Context, key store.Key) error {
 	if len(deleted) == 0 {
 		return store.ErrNotFound
 	}
-	s.notifier.announce(key)
+	s.announce(key)
 	return nil
 }

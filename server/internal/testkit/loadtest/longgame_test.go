@@ -20,7 +20,7 @@ import (
 var quiet = slog.New(slog.DiscardHandler)
 
 func newManager(s store.Store) *games.Manager {
-	return games.NewManager(games.Config{Store: s, CacheSize: 1 << 30, Encode: api.Share, Scheduler: api.Scheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet})
+	return games.NewManager(games.Config{Store: s, CacheSize: 1 << 30, Scheduler: api.Scheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet})
 }
 
 // A longGame is a 1000 x 1000 game with 200,000 mines, in which each move was a request of

@@ -38,7 +38,7 @@ type Config struct {
 func Serve(tb testing.TB, s store.Store, listener net.Listener, adjust ...func(*Config)) (stop func()) {
 	manager := games.NewManager(games.Config{
 		Store: s, Retention: Retention, CacheSize: 16 << 20,
-		Encode: api.Share, Scheduler: api.Scheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
+		Scheduler: api.Scheduler{}, OnCommit: func(int, time.Duration) {}, Log: quiet,
 	})
 	config := Config{
 		Config:   admission.Config{Memory: 192 << 20, MaxCalls: 1000, MaxStreams: 1000, MaxConns: 1000, Log: quiet},
