@@ -93,11 +93,8 @@ func (f globalFlags) token() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return "", err
-	}
-	for line := range strings.Lines(string(text)) {
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data)) // bad bytes become U+FFFD
+	for line := range strings.Lines(text) {
 		token := strings.TrimSpace(line)
 		if token == "" || token[0] == '#' {
 			continue

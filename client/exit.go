@@ -20,12 +20,8 @@ const (
 // negativeNumber is how the parser refuses one that stands where an argument should.
 var negativeNumber = regexp.MustCompile(`^unknown flag -\d`)
 
-func (f globalFlags) reportParseError(err error) int {
-	parseErr, ok := errors.AsType[*kong.ParseError](err)
-	if !ok {
-		return f.report(nil, usageError(err.Error()))
-	}
-	command := parseErr.Context
+func (f globalFlags) reportParseError(err *kong.ParseError) int {
+	command := err.Context
 	switch {
 	case command.Selected() == nil && command.Error == nil: // there is no command, and nothing else is wrong
 		_ = command.PrintUsage(false) // the status is the same either way

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -88,8 +89,8 @@ func run(args []string) int {
 	parser := newParser(cli)
 	completeIfAsked(parser)
 	command, err := parser.Parse(args)
-	if err != nil {
-		return cli.reportParseError(err)
+	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok { // Parse returns no other kind
+		return cli.reportParseError(parseErr)
 	}
 	return cli.report(command, command.Run(cli.globalFlags))
 }

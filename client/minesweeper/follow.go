@@ -178,10 +178,7 @@ func samePosition(a, b *pb.Game) bool {
 
 // gameReplaced is the error for a game whose IDs an owner_secret has given to another.
 func gameReplaced() error {
-	gone, err := status.New(codes.NotFound, "the game was deleted or has expired, and a new one has its ID").
-		WithDetails(&errdetails.ErrorInfo{Domain: errorDomain, Reason: "GAME_NOT_FOUND"})
-	if err != nil {
-		return err
-	}
+	gone, _ := status.New(codes.NotFound, "the game was deleted or has expired, and a new one has its ID").
+		WithDetails(&errdetails.ErrorInfo{Domain: errorDomain, Reason: "GAME_NOT_FOUND"}) // a constant always encodes
 	return gone.Err()
 }
