@@ -57,8 +57,8 @@ func copyGames(ctx context.Context, from, to store.Store, log *slog.Logger) erro
 			report("copying games", tally)
 		}
 	})
-	for _, failure := range tally.Failed {
-		log.Error("left a game behind", "watch_id", games.WatchID(failure.Key), "error", failure.Err)
+	for key, cause := range tally.Failed {
+		log.Error("left a game behind", "watch_id", games.WatchID(key), "error", cause)
 	}
 	if err != nil {
 		return fmt.Errorf("stopped after %d games; run the same command to go on: %w", tally.Copied, err)

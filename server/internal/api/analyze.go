@@ -19,7 +19,7 @@ func (s *service) Analyze(ctx context.Context, request *pb.AnalyzeRequest) (*pb.
 		return nil, err
 	}
 	var response *pb.AnalyzeResponse
-	err = solveInSlots(ctx, admission.Cost{Kept: cells * analysisBytesPerCell}, 1, func(ctx context.Context, _ int) error {
+	err = solverSlots.run(ctx, admission.Cost{Kept: cells * analysisBytesPerCell}, 1, func(ctx context.Context, _ int) error {
 		analysis, err := solver.Analyze(ctx, request.Board, int(*request.Mines))
 		if err == nil {
 			response = analysisProto(&analysis)

@@ -26,6 +26,7 @@ var plainErrors = []struct {
 	code   codes.Code
 	reason pb.ErrorReason
 }{
+	{games.ErrNotFound, codes.NotFound, pb.ErrorReason_ERROR_REASON_GAME_NOT_FOUND},
 	{engine.ErrGameOver, codes.FailedPrecondition, pb.ErrorReason_ERROR_REASON_GAME_OVER},
 	{games.ErrGameNotOver, codes.FailedPrecondition, pb.ErrorReason_ERROR_REASON_GAME_NOT_OVER},
 	{gamelog.ErrVersionMismatch, codes.Aborted, pb.ErrorReason_ERROR_REASON_VERSION_MISMATCH},
@@ -66,9 +67,6 @@ func Status(err error) (result *status.Status, fault bool) {
 	}
 	serverFault := errorInfo(pb.ErrorReason_ERROR_REASON_SERVER_FAULT)
 	switch {
-	case errors.Is(err, games.ErrNotFound):
-		return describe(codes.NotFound, "no such game: its ID is unknown, or it was deleted or has expired",
-			errorInfo(pb.ErrorReason_ERROR_REASON_GAME_NOT_FOUND)), false
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return status.FromContextError(err), false
 	case errors.Is(err, games.ErrCorrupt):

@@ -36,7 +36,7 @@ func (s *service) Explain(ctx context.Context, request *pb.ExplainRequest) (*pb.
 		cell = &parsed
 	}
 	var response *pb.ExplainResponse
-	err = solveInSlots(ctx, admission.Cost{Kept: cells * proofBytesPerCell}, 1, func(ctx context.Context, _ int) error {
+	err = solverSlots.run(ctx, admission.Cost{Kept: cells * proofBytesPerCell}, 1, func(ctx context.Context, _ int) error {
 		steps, err := solver.Explain(ctx, request.Board, int(*request.Mines), cell)
 		if err == nil {
 			response, err = proofProto(steps)

@@ -14,16 +14,12 @@ func checkFairRules(header *gamelog.Header) error {
 	if header.NoGuess && rules.PunishNeedlessGuesses {
 		rules.ForgiveForcedGuesses = true // mines that were laid anew may force a guess
 	}
-	var field string
-	switch {
-	case spec.Rows*spec.Cols <= solver.MaxCells:
+	if spec.Rows*spec.Cols <= solver.MaxCells || !rules.ForgiveForcedGuesses && !rules.PunishNeedlessGuesses {
 		return nil
-	case rules.ForgiveForcedGuesses:
+	}
+	field := "rules.punish_needless_guesses"
+	if rules.ForgiveForcedGuesses {
 		field = "rules.forgive_forced_guesses"
-	case rules.PunishNeedlessGuesses:
-		field = "rules.punish_needless_guesses"
-	default:
-		return nil
 	}
 	return invalid(field, fmt.Sprintf("needs a board of at most %d cells, and %d x %d is %d", solver.MaxCells, spec.Rows, spec.Cols, spec.Rows*spec.Cols))
 }

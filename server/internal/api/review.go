@@ -28,7 +28,7 @@ func reviewInSteps(ctx context.Context, log *gamelog.Log) (response *pb.ReviewGa
 	var reviewer *review.Reviewer
 	last := log.Moves() + 1
 	cost := admission.Cost{Temporary: gamelog.BoardBytes(log.Header().Spec), Kept: review.Bytes(log)}
-	err = solveInSlots(ctx, cost, last+1, func(ctx context.Context, step int) (err error) {
+	err = solverSlots.run(ctx, cost, last+1, func(ctx context.Context, step int) (err error) {
 		switch step {
 		case 0:
 			reviewer, err = review.New(log)

@@ -17,5 +17,5 @@ func (Scheduler) Do(ctx context.Context, cost games.Cost, work func() error) err
 
 // Solve implements [games.Scheduler].
 func (Scheduler) Solve(ctx context.Context, count int, step func(context.Context) error) error {
-	return solveInSlots(ctx, admission.Cost{}, count, func(ctx context.Context, _ int) error { return step(ctx) })
+	return solverSlots.run(ctx, admission.Cost{}, count, func(ctx context.Context, _ int) error { return step(ctx) })
 }

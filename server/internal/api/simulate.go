@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
-	"github.com/minesweeper/minesweeper/engine"
 	"github.com/minesweeper/minesweeper/engine/solver"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
@@ -55,49 +54,37 @@ func (s *service) startSimulation(ctx context.Context, request *pb.SimulateReque
 	if request.GetSetup() == nil {
 		return nil, invalid("setup", "is missing; the first request of a stream sets up its games")
 	}
-	setup, err := s.parseSetup(request.GetSetup())
+	sim, err := s.parseSetup(request.GetSetup())
 	if err != nil {
 		return nil, within("setup", err)
 	}
-	var sim *simulation
-	err = admission.Do(ctx, admission.Cost{Kept: setup.keptBytes()}, func() error {
-		sim = newSimulation(setup)
-		return nil
-	})
-	if err != nil {
+	if err := admission.Do(ctx, sim.cost(), sim.allocate); err != nil {
 		return nil, err
 	}
-	sim.response.Seed = setup.spec.Seed
 	return sim, within("setup", advance(ctx, sim, sim.startEpisode))
 }
 
-func (s *service) parseSetup(request *pb.SimulateSetup) (simulationSetup, error) {
-	setup := simulationSetup{gameCount: int(request.Games), mines: request.IncludeMines, odds: request.IncludeOdds}
-	if setup.gameCount < 1 || setup.gameCount > maxSimulatedGames {
-		return setup, invalid("games", fmt.Sprintf("%d is not in the range 1 to %d", setup.gameCount, maxSimulatedGames))
+func (s *service) parseSetup(setup *pb.SimulateSetup) (*simulation, error) {
+	if setup.Games < 1 || setup.Games > maxSimulatedGames {
+		return nil, invalid("games", fmt.Sprintf("%d is not in the range 1 to %d", setup.Games, maxSimulatedGames))
 	}
-	if err := checkLength("spec.seed", request.Spec.GetSeed(), maxSimulatedSeedBytes); err != nil {
-		return setup, err
+	if err := checkLength("spec.seed", setup.Spec.GetSeed(), maxSimulatedSeedBytes); err != nil {
+		return nil, err
 	}
-	cellLimit := maxSimulatedBytes / setup.bytesPerCell()
-	if setup.odds {
+	cellLimit := maxSimulatedBytes / bytesPerCell(setup)
+	if setup.IncludeOdds {
 		cellLimit = solver.MaxCells
 	}
-	header, err := s.parseSpec(request.Spec, cellLimit)
+	header, err := s.parseSpec(setup.Spec, cellLimit)
 	if err != nil {
-		return setup, err
+		return nil, err
 	}
-	setup.spec, setup.start, setup.noGuess = header.Spec, header.Start, header.NoGuess
-	setup.newGame = func(ctx context.Context, seed string, start engine.Cell) (*engine.Game, error) {
-		episode := header
-		episode.Spec.Seed, episode.Start = seed, &start
-		return deal(ctx, &episode)
+	sim := &simulation{Header: header, setup: setup}
+	if most := maxSimulatedBytes / (sim.cells() * bytesPerCell(setup)); int(setup.Games) > most {
+		return nil, invalid("games", fmt.Sprintf("%d games of %d cells, at %d bytes a cell, take more than %d bytes; at most %d fit",
+			setup.Games, sim.cells(), bytesPerCell(setup), maxSimulatedBytes, most))
 	}
-	if most := maxSimulatedBytes / (setup.cells() * setup.bytesPerCell()); setup.gameCount > most {
-		return setup, invalid("games", fmt.Sprintf("%d games of %d cells, at %d bytes a cell, take more than %d bytes; at most %d fit",
-			setup.gameCount, setup.cells(), setup.bytesPerCell(), maxSimulatedBytes, most))
-	}
-	return setup, nil
+	return sim, nil
 }
 
 func stepSimulation(ctx context.Context, sim *simulation, request *pb.SimulateRequest) error {
@@ -108,8 +95,8 @@ func stepSimulation(ctx context.Context, sim *simulation, request *pb.SimulateRe
 		return invalid("step", "is missing; every request after the setup is a step")
 	}
 	cells := request.GetStep().Cells
-	if len(cells) != sim.gameCount {
-		return invalid("step.cells", fmt.Sprintf("has %d cells; give one for each of the %d games", len(cells), sim.gameCount))
+	if len(cells) != len(sim.games) {
+		return invalid("step.cells", fmt.Sprintf("has %d cells; give one for each of the %d games", len(cells), len(sim.games)))
 	}
 	for i, cell := range cells {
 		if (cell < restartCell || int(cell) >= sim.cells()) && sim.isPlaying(i) {
@@ -123,28 +110,20 @@ func stepSimulation(ctx context.Context, sim *simulation, request *pb.SimulateRe
 // advance changes each game, and brings its odds up to date. It splits the games among the
 // cores. Each part waits for slots of its own, so on a busy server they run one after another.
 func advance(ctx context.Context, sim *simulation, change func(ctx context.Context, game int) error) error {
-	parts := min(sim.gameCount/minGamesPerCore, admission.Cores())
-	if parts <= 1 {
-		return advanceRange(ctx, sim, 0, sim.gameCount, change)
-	}
+	parts := max(1, min(len(sim.games)/minGamesPerCore, admission.Cores()))
 	group, ctx := errgroup.WithContext(ctx)
 	for part := range parts {
+		first, end := len(sim.games)*part/parts, len(sim.games)*(part+1)/parts
+		forEachGame := func(work func(ctx context.Context, game int) error) error {
+			return solverSlots.run(ctx, sim.cost(), end-first, func(ctx context.Context, i int) error { return work(ctx, first+i) })
+		}
 		group.Go(func() (err error) {
 			defer Recover(&err) // the transport recovers only the handler's own goroutine
-			return advanceRange(ctx, sim, sim.gameCount*part/parts, sim.gameCount*(part+1)/parts, change)
+			if err := forEachGame(change); err != nil || !sim.setup.IncludeOdds {
+				return err
+			}
+			return forEachGame(sim.updateOdds)
 		})
 	}
 	return group.Wait()
-}
-
-// advanceRange is [advance] for the games from first up to end, on one core.
-func advanceRange(ctx context.Context, sim *simulation, first, end int, change func(ctx context.Context, game int) error) error {
-	forEachGame := func(work func(ctx context.Context, game int) error) error {
-		cost := admission.Cost{Kept: sim.keptBytes()}
-		return solveInSlots(ctx, cost, end-first, func(ctx context.Context, i int) error { return work(ctx, first+i) })
-	}
-	if err := forEachGame(change); err != nil || !sim.odds {
-		return err
-	}
-	return forEachGame(sim.updateOdds)
 }

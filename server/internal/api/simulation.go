@@ -7,6 +7,7 @@ import (
 
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
+	"github.com/minesweeper/minesweeper/server/internal/admission"
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
@@ -26,38 +27,6 @@ var (
 	mineValues = [256]byte{'M': 1}
 )
 
-// A simulationSetup is a SimulateSetup that has been checked.
-type simulationSetup struct {
-	spec    engine.Spec
-	start   *engine.Cell // nil if the first move picks it
-	noGuess bool
-	// newGame deals as NewGame does, for the same spec with another seed and start.
-	newGame func(ctx context.Context, seed string, start engine.Cell) (*engine.Game, error)
-
-	gameCount   int
-	mines, odds bool
-}
-
-func (s *simulationSetup) cells() int { return s.spec.Rows * s.spec.Cols }
-
-// bytesPerCell is what a cell takes in all the arrays of a response.
-func (s *simulationSetup) bytesPerCell() int {
-	size := 1
-	if s.mines {
-		size++
-	}
-	if s.odds {
-		size += oddsBytes
-	}
-	return size
-}
-
-// keptBytes estimates the memory of the games, of the response and its encoded copy,
-// and of the hidden board.
-func (s *simulationSetup) keptBytes() int {
-	return s.gameCount*(gamelog.BoardBytes(s.spec)+2*s.cells()*s.bytesPerCell()) + s.cells()
-}
-
 // A simulation holds the games of one Simulate stream, and the response that shows
 // them. A change to a game writes only that game's part of the response, so different
 // games may change at once. Unless the solver deals it, a new episode reuses its game's
@@ -65,9 +34,10 @@ func (s *simulationSetup) keptBytes() int {
 //
 // A method that fails because its context ended may be called again.
 type simulation struct {
-	simulationSetup
-	games    []simulatedGame
-	response *pb.SimulateResponse
+	gamelog.Header // as NewGame would have it for the spec
+	setup          *pb.SimulateSetup
+	games          []simulatedGame
+	response       *pb.SimulateResponse
 
 	hiddenBoard []byte // one game's part of response.Boards, before its first move
 }
@@ -81,31 +51,48 @@ type simulatedGame struct {
 	staleOdds bool
 }
 
-// newSimulation starts no episode yet.
-func newSimulation(setup simulationSetup) *simulation {
-	allCells := setup.gameCount * setup.cells()
-	response := &pb.SimulateResponse{
+func (s *simulation) cells() int { return s.Spec.Rows * s.Spec.Cols }
+
+// bytesPerCell is what a cell takes in all the arrays of a response.
+func bytesPerCell(setup *pb.SimulateSetup) int {
+	size := 1
+	if setup.IncludeMines {
+		size++
+	}
+	if setup.IncludeOdds {
+		size += oddsBytes
+	}
+	return size
+}
+
+// cost estimates the memory of the games, of the response and its encoded copy, and of the hidden board.
+func (s *simulation) cost() admission.Cost {
+	return admission.Cost{Kept: int(s.setup.Games)*(gamelog.BoardBytes(s.Spec)+2*s.cells()*bytesPerCell(s.setup)) + s.cells()}
+}
+
+// allocate starts no episode yet.
+func (s *simulation) allocate() error {
+	s.games = make([]simulatedGame, s.setup.Games)
+	s.hiddenBoard = bytes.Repeat([]byte{hiddenValue}, s.cells())
+	allCells := len(s.games) * s.cells()
+	s.response = &pb.SimulateResponse{
 		Boards: make([]byte, allCells),
-		States: make([]pb.State, setup.gameCount),
-		Opened: make([]int32, setup.gameCount),
+		States: make([]pb.State, len(s.games)),
+		Opened: make([]int32, len(s.games)),
+		Seed:   s.Spec.Seed,
 	}
-	if setup.mines {
-		response.Mines = make([]byte, allCells)
+	if s.setup.IncludeMines {
+		s.response.Mines = make([]byte, allCells)
 	}
-	if setup.odds {
-		response.Odds = make([]byte, allCells*oddsBytes)
+	if s.setup.IncludeOdds {
+		s.response.Odds = make([]byte, allCells*oddsBytes)
 	}
-	return &simulation{
-		simulationSetup: setup,
-		games:           make([]simulatedGame, setup.gameCount),
-		response:        response,
-		hiddenBoard:     bytes.Repeat([]byte{hiddenValue}, setup.cells()),
-	}
+	return nil
 }
 
 // part returns the bytes of game i in one of the response's arrays.
 func (s *simulation) part(array []byte, i int) []byte {
-	size := len(array) / s.gameCount
+	size := len(array) / len(s.games)
 	return array[i*size:][:size]
 }
 
@@ -116,7 +103,7 @@ func (s *simulation) step(ctx context.Context, i, index int) error {
 	if index == restartCell || !s.isPlaying(i) {
 		return s.startEpisode(ctx, i)
 	}
-	cell := engine.Cell{Row: index / s.spec.Cols, Col: index % s.spec.Cols}
+	cell := engine.Cell{Row: index / s.Spec.Cols, Col: index % s.Spec.Cols}
 	if game := &s.games[i]; !game.dealt {
 		if err := s.deal(ctx, i, game.episodes-1, cell); err != nil {
 			return err
@@ -135,16 +122,16 @@ func (s *simulation) startEpisode(ctx context.Context, i int) error {
 	s.response.Opened[i] = 0
 	copy(s.part(s.response.Boards, i), s.hiddenBoard)
 	clear(s.part(s.response.Mines, i))
-	if s.start == nil {
+	if s.Start == nil {
 		game.episodes++
 		s.response.States[i] = pb.State_STATE_PLAYING
 		return nil
 	}
-	if err := s.deal(ctx, i, game.episodes, *s.start); err != nil {
+	if err := s.deal(ctx, i, game.episodes, *s.Start); err != nil {
 		return err
 	}
 	game.episodes++
-	_, err := s.reveal(i, *s.start)
+	_, err := s.reveal(i, *s.Start)
 	return err
 }
 
@@ -160,7 +147,7 @@ func (s *simulation) reveal(i int, cell engine.Cell) (opened int, err error) {
 	area, board := change.Area, s.part(s.response.Boards, i)
 	for row := area.Row; row < area.Row+area.Rows; row++ {
 		line := engine.Rect{Row: row, Col: area.Col, Rows: 1, Cols: area.Cols}
-		translate(game.AppendRegion(board[row*s.spec.Cols+area.Col:][:0], line), &boardValues)
+		translate(game.AppendRegion(board[row*s.Spec.Cols+area.Col:][:0], line), &boardValues)
 	}
 	s.response.States[i] = pb.State_STATE_PLAYING + pb.State(game.State())
 	game.staleOdds = true
@@ -170,12 +157,14 @@ func (s *simulation) reveal(i int, cell engine.Cell) (opened int, err error) {
 // deal places the mines of an episode of game i.
 func (s *simulation) deal(ctx context.Context, i, episode int, start engine.Cell) error {
 	game := &s.games[i]
-	seed := append(make([]byte, 0, maxSeedBytes), s.spec.Seed...)
+	seed := append(make([]byte, 0, maxSeedBytes), s.Spec.Seed...)
 	seed = strconv.AppendInt(append(seed, '/'), int64(i), 10)
 	seed = strconv.AppendInt(append(seed, '/'), int64(episode), 10)
 
-	if game.Game == nil || s.noGuess {
-		dealt, err := s.newGame(ctx, string(seed), start)
+	if game.Game == nil || s.NoGuess {
+		header := s.Header
+		header.Spec.Seed, header.Start = string(seed), new(start)
+		dealt, err := deal(ctx, &header)
 		if err != nil {
 			return err
 		}
@@ -186,7 +175,7 @@ func (s *simulation) deal(ctx context.Context, i, episode int, start engine.Cell
 	}
 	game.dealt = true
 
-	if s.mines {
+	if s.setup.IncludeMines {
 		translate(game.AppendLayout(s.part(s.response.Mines, i)[:0]), &mineValues)
 	}
 	return nil

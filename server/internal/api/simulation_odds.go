@@ -24,7 +24,7 @@ func (s *simulation) updateOdds(ctx context.Context, i int) error {
 }
 
 func (s *simulation) writeOdds(ctx context.Context, i int) error {
-	odds, spec := s.part(s.response.Odds, i), s.spec
+	odds, spec := s.part(s.response.Odds, i), s.Spec
 	set := func(cell int, probability float64) {
 		binary.LittleEndian.PutUint32(odds[cell*oddsBytes:], math.Float32bits(float32(probability)))
 	}
@@ -57,7 +57,7 @@ func (s *simulation) writeOdds(ctx context.Context, i int) error {
 // position returns game i as its player sees it.
 func (s *simulation) position(i int) []string {
 	if !s.games[i].dealt {
-		return slices.Repeat([]string{strings.Repeat("E", s.spec.Cols)}, s.spec.Rows)
+		return slices.Repeat([]string{strings.Repeat("E", s.Spec.Cols)}, s.Spec.Rows)
 	}
 	return s.games[i].Board()
 }

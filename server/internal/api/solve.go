@@ -21,12 +21,7 @@ type slotSizes struct {
 
 var solverSlots = slotSizes{shortTime: 20 * time.Millisecond, shortBytes: 16 << 20, longBytes: 96 << 20}
 
-// solveInSlots is [slotSizes.run] for the solver. cost leaves out the solver's own memory.
-func solveInSlots(ctx context.Context, cost admission.Cost, count int, step func(ctx context.Context, index int) error) error {
-	return solverSlots.run(ctx, cost, count, step)
-}
-
-// run calls step for each index below count, in order.
+// run calls step for each index below count, in order. cost leaves out the memory that s reserves.
 //
 // Steps share short slots with little memory, so that many calls can run at once. A step
 // that the end of a slot interrupts must have changed nothing, and is run again. If it had

@@ -15,7 +15,7 @@ func TestOnlyWhatTheEndOfASlotInterruptsIsRepeated(t *testing.T) {
 		short, long := solverSlots.shortTime*2/5, 10*solverSlots.shortTime
 		times := []time.Duration{short, short, short, long, short}
 		var begun, finished []int
-		err := solveInSlots(t.Context(), admission.Cost{}, len(times), func(ctx context.Context, i int) error {
+		err := solverSlots.run(t.Context(), admission.Cost{}, len(times), func(ctx context.Context, i int) error {
 			begun = append(begun, i)
 			select {
 			case <-time.After(times[i]):

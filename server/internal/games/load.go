@@ -60,32 +60,29 @@ func (l *loader) loadPage(ctx context.Context) error {
 		l.game.unload()
 		return nil
 	}
+	var header gamelog.Header
+	if err == nil && known.Length == 0 {
+		header, err = store.DecodeHeader(page[0].Data)
+	}
 	if err != nil {
 		return err
 	}
-	cost, size, err := l.pageCost(page)
-	if err != nil {
-		return err
-	}
+	cost, size := l.pageCost(page, header)
 	if size > smallBytes && !l.reserved {
 		// A large page is dropped and read again, so that no call holds one while it waits for memory.
 		l.reserved = true
 		return l.config.Scheduler.Do(ctx, cost, func() error { return nil })
 	}
-	return l.config.Scheduler.Do(ctx, cost, func() error { return l.apply(page, readAt) })
+	return l.config.Scheduler.Do(ctx, cost, func() error { return l.apply(page, header, readAt) })
 }
 
 // pageCost returns the cost of applying a page, and the size of its new entries.
-func (l *loader) pageCost(page []store.Entry) (cost Cost, size int, err error) {
+func (l *loader) pageCost(page []store.Entry, header gamelog.Header) (cost Cost, size int) {
 	const (
 		entryOverhead       = 96
 		decodedBytesPerByte = 12 // a move of three bytes takes 32 once it is decoded and played
 	)
 	if l.state.log == nil {
-		header, err := store.DecodeHeader(page[0].Data)
-		if err != nil {
-			return Cost{}, 0, err
-		}
 		cost, size = loadCost(header.Spec), len(page[0].Data)
 	}
 	for _, entry := range page[1:] {
@@ -93,26 +90,19 @@ func (l *loader) pageCost(page []store.Entry) (cost Cost, size int, err error) {
 		cost.Temporary = max(cost.Temporary, decodedBytesPerByte*len(entry.Data))
 	}
 	cost.Kept += size
-	return cost, size, nil
+	return cost, size
 }
 
-// apply adds a page to the state, and publishes that.
-func (l *loader) apply(page []store.Entry, readAt time.Time) error {
+// apply adds a page to the state, and publishes that. It needs the header only for the first.
+func (l *loader) apply(page []store.Entry, header gamelog.Header, readAt time.Time) (err error) {
 	g, s := l.game, l.state
 	events := g.newEventBuffer(s)
 	g.withdrawPosition()
 	var log gamelog.Log
 	if s.log != nil {
 		log = *s.log
-	} else {
-		header, err := store.DecodeHeader(page[0].Data)
-		if err != nil {
-			return err
-		}
-		log, s.position, err = gamelog.New(WatchID(g.key), header)
-		if err != nil {
-			return corrupt(err)
-		}
+	} else if log, s.position, err = gamelog.New(WatchID(g.key), header); err != nil {
+		return corrupt(err)
 	}
 	for _, entry := range page[1:] {
 		record, err := store.DecodeRecord(entry.Data)
@@ -132,7 +122,7 @@ func (l *loader) apply(page []store.Entry, readAt time.Time) error {
 	if l.done {
 		s.readAt = readAt
 	}
-	err := l.checkHistory(page, log.Header().Nonce)
+	err = l.checkHistory(page, log.Header().Nonce)
 	g.publish(s, encodeUpdates(events.Events))
 	l.state = s
 	return err

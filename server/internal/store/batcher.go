@@ -29,7 +29,6 @@ type Batcher struct {
 	store    Store
 	onCommit func(entries int, took time.Duration)
 	queue    chan write
-	replies  sync.Pool // of empty channels for write.done
 	running  sync.WaitGroup
 }
 
@@ -41,7 +40,6 @@ type write struct {
 // NewBatcher starts a batcher, which calls onCommit after each batch.
 func NewBatcher(s Store, onCommit func(entries int, took time.Duration)) *Batcher {
 	b := &Batcher{store: s, onCommit: onCommit, queue: make(chan write, maxBatchEntries)}
-	b.replies.New = func() any { return make(chan error, 1) }
 	b.running.Go(b.run)
 	return b
 }
@@ -49,8 +47,7 @@ func NewBatcher(s Store, onCommit func(entries int, took time.Duration)) *Batche
 // Append returns the result of [Store.Append] for one entry, which it tries again after
 // ErrBusy. A game may have only one call under way.
 func (b *Batcher) Append(entry Entry) error {
-	done := b.replies.Get().(chan error)
-	defer b.replies.Put(done)
+	done := make(chan error, 1)
 	for pause := time.Millisecond; pause < maxBusyPause; pause += pause / 2 {
 		b.queue <- write{entry: entry, done: done}
 		if err := <-done; !errors.Is(err, ErrBusy) {

@@ -14,23 +14,16 @@ const importEntries = 8192
 // Tally counts the games that [Copy] has dealt with.
 type Tally struct {
 	Copied, AlreadyThere, Expired int
-	Failed                        []Failure
+	// Failed tells why each of the other games cannot be copied.
+	Failed map[Key]error
 	// Entries counts the headers and records written, of whole games or not.
 	Entries int
 }
 
-// Failure is a game that cannot be copied, and why.
-type Failure struct {
-	Key Key
-	Err error
-}
-
-var errDiverged = errors.New("it has other moves in the other store")
-
 // Copy appends to one store the entries of another that it lacks, so it can go on after a
 // break. It calls progress after each write, and after each page of games.
 func Copy(ctx context.Context, from, to Store, progress func(Tally)) (Tally, error) {
-	c := copier{from: from, to: to, progress: progress}
+	c := copier{from: from, to: to, progress: progress, tally: Tally{Failed: map[Key]error{}}}
 	var after Key
 	for {
 		keys, err := from.Keys(ctx, after, maxBatchEntries)
@@ -99,14 +92,14 @@ func (c *copier) missing(ctx context.Context, key Key) ([]Entry, error) {
 	err := errors.Join(sourceErr, targetErr, ctx.Err())
 	switch {
 	case errors.Is(err, ErrCorrupt):
-		c.tally.Failed = append(c.tally.Failed, Failure{Key: key, Err: err})
+		c.tally.Failed[key] = err
 	case err != nil:
 		return nil, err
 	case len(source) == 0: // it was removed, though Keys listed it
 	case source[len(source)-1].Expired(time.Now()):
 		c.tally.Expired++
 	case !slices.EqualFunc(source[:shared], target[:shared], func(a, b Entry) bool { return bytes.Equal(a.Data, b.Data) }):
-		c.tally.Failed = append(c.tally.Failed, Failure{Key: key, Err: errDiverged})
+		c.tally.Failed[key] = errors.New("it has other moves in the other store")
 	case shared == len(source):
 		c.tally.AlreadyThere++
 	default:

@@ -45,7 +45,7 @@ func (e *Entry) End() End {
 // and only it and ErrBusy are worth retrying as they are.
 var (
 	// ErrNotFound means that the store has no such game.
-	ErrNotFound = errors.New("no such game")
+	ErrNotFound = errors.New("no such game: its ID is unknown, or it was deleted or has expired")
 	// ErrConflict means that the log is not as long as the caller thinks.
 	ErrConflict = errors.New("the game's log has another length")
 	// ErrCorrupt means that one game's log is damaged.

@@ -4,6 +4,7 @@ package telemetry
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -21,26 +22,19 @@ import (
 type Metrics struct {
 	registry              *prometheus.Registry
 	calls                 *prometheus.CounterVec
-	methods               map[string]*method // by full name; never changed
+	latency               *prometheus.HistogramVec
 	batchSize, commitTime prometheus.Histogram
-}
-
-// A method has its series looked up once, which is most of their cost.
-type method struct {
-	name      string
-	succeeded prometheus.Counter
-	latency   prometheus.Observer // nil for a stream
 }
 
 // NewMetrics returns metrics with a registry of their own.
 func NewMetrics() *Metrics {
-	m := &Metrics{registry: prometheus.NewRegistry(), methods: map[string]*method{}}
+	m := &Metrics{registry: prometheus.NewRegistry()}
 	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	create, seconds := promauto.With(m.registry), prometheus.ExponentialBuckets(0.0001, 2, 17)
 	m.calls = create.NewCounterVec(prometheus.CounterOpts{
 		Name: "minesweeper_calls_total", Help: "Finished calls and streams.",
 	}, []string{"method", "code"})
-	latency := create.NewHistogramVec(prometheus.HistogramOpts{
+	m.latency = create.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "minesweeper_call_duration_seconds", Help: "Time in the handlers of unary calls.", Buckets: seconds,
 	}, []string{"method"})
 	m.batchSize = create.NewHistogram(prometheus.HistogramOpts{
@@ -50,35 +44,26 @@ func NewMetrics() *Metrics {
 		Name: "minesweeper_store_commit_duration_seconds", Help: "Time to make one batch durable.", Buckets: seconds,
 	})
 
-	service := pb.MinesweeperService_ServiceDesc
-	add := func(name string, latency prometheus.Observer) {
-		m.methods["/"+service.ServiceName+"/"+name] = &method{name, m.calls.WithLabelValues(name, codes.OK.String()), latency}
+	// The series of each method start at 0, so that a rate can show its first call.
+	for _, unary := range pb.MinesweeperService_ServiceDesc.Methods {
+		m.calls.WithLabelValues(unary.MethodName, codes.OK.String())
+		m.latency.WithLabelValues(unary.MethodName)
 	}
-	for _, unary := range service.Methods {
-		add(unary.MethodName, latency.WithLabelValues(unary.MethodName))
-	}
-	for _, stream := range service.Streams {
-		add(stream.StreamName, nil)
+	for _, stream := range pb.MinesweeperService_ServiceDesc.Streams {
+		m.calls.WithLabelValues(stream.StreamName, codes.OK.String())
 	}
 	return m
 }
 
-// Finished counts a call. Methods of other services share one label, because the
-// caller picks the name.
-func (m *Metrics) Finished(fullMethod string, code codes.Code, took time.Duration) {
-	method := m.methods[fullMethod]
-	switch {
-	case method == nil:
-		m.calls.WithLabelValues("other", code.String()).Inc()
-		return
-	case code == codes.OK:
-		method.succeeded.Inc()
-	default:
-		m.calls.WithLabelValues(method.name, code.String()).Inc()
+// Finished counts a call of a method that the server has. Those of other services share one label.
+func (m *Metrics) Finished(fullMethod string, isStream bool, code codes.Code, took time.Duration) {
+	name, isOurs := strings.CutPrefix(fullMethod, "/minesweeper.v1.MinesweeperService/")
+	if !isOurs {
+		name = "other"
+	} else if !isStream {
+		m.latency.WithLabelValues(name).Observe(took.Seconds())
 	}
-	if method.latency != nil {
-		method.latency.Observe(took.Seconds())
-	}
+	m.calls.WithLabelValues(name, code.String()).Inc()
 }
 
 // Committed records one batch of writes.

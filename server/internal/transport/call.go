@@ -65,7 +65,7 @@ func (c *call) SendMsg(response any) error {
 func (s *Server) serve(c *call) (result *status.Status) {
 	if metrics := s.config.Metrics; metrics != nil {
 		began := time.Now()
-		defer func() { metrics.Finished(c.method.fullName, result.Code(), time.Since(began)) }()
+		defer func() { metrics.Finished(c.method.fullName, c.method.Stream, result.Code(), time.Since(began)) }()
 	}
 	if err := c.run(); err != nil {
 		var fault bool

@@ -43,20 +43,12 @@ func expiryKey(expires time.Time, key store.Key) []byte {
 
 func gameOfExpiryKey(b []byte) store.Key { return store.Key(b[1+timeSize:]) }
 
-// A timestamp is a time as it is stored: in Unix microseconds, with 0 for never.
-type timestamp uint64
-
-func timestampOf(t time.Time) timestamp {
-	if t.IsZero() {
-		return 0
-	}
-	return timestamp(t.UnixMicro())
-}
-
-func (t timestamp) before(other timestamp) bool { return t != 0 && (other == 0 || t < other) }
-
+// appendTime writes Unix microseconds, or 0 for never.
 func appendTime(b []byte, t time.Time) []byte {
-	return binary.BigEndian.AppendUint64(b, uint64(timestampOf(t)))
+	if t.IsZero() {
+		t = time.UnixMicro(0)
+	}
+	return binary.BigEndian.AppendUint64(b, uint64(t.UnixMicro()))
 }
 
 func parseEntry(key, value []byte) (store.Entry, error) {

@@ -16,7 +16,7 @@ const maxEnds = 1 << 16
 // A logEnd is what an append must know of a log. The zero logEnd is that of no game.
 type logEnd struct {
 	length  int
-	expires timestamp
+	expires time.Time // zero for never
 }
 
 // Append implements [store.Store].
@@ -50,17 +50,12 @@ func (s *Store) add(batch *pebble.Batch, entry store.Entry, free uint64) (err er
 	if err != nil {
 		return err
 	}
-	expires := timestampOf(entry.Expires)
-	s.ends[entry.Key] = logEnd{length: entry.Seq + 1, expires: expires}
-	if expires.before(end.expires) {
+	s.ends[entry.Key] = logEnd{length: entry.Seq + 1, expires: entry.Expires}
+	if !entry.Expires.IsZero() && (end.expires.IsZero() || entry.Expires.Before(end.expires)) {
 		s.log.exitOn(batch.Set(expiryKey(entry.Expires, entry.Key), nil, nil))
 	}
-	key := logKey(entry.Key, entry.Seq)
-	op := batch.SetDeferred(len(key), timeSize+len(entry.Data))
-	copy(op.Key, key)
-	appendTime(op.Value[:0], entry.Expires)
-	copy(op.Value[timeSize:], entry.Data)
-	s.log.exitOn(op.Finish())
+	value := appendTime(make([]byte, 0, 128), entry.Expires)
+	s.log.exitOn(batch.Set(logKey(entry.Key, entry.Seq), append(value, entry.Data...), nil))
 	return nil
 }
 
@@ -72,7 +67,7 @@ func (s *Store) admitMove(entry store.Entry, free uint64) (logEnd, error) {
 		if err != nil {
 			return end, err
 		}
-		end = logEnd{length: last.Seq + 1, expires: timestampOf(last.Expires)}
+		end = logEnd{length: last.Seq + 1, expires: last.Expires}
 	}
 	if entry.Seq != end.length {
 		return end, store.ErrConflict
