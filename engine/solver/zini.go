@@ -29,37 +29,42 @@ func ZiNi(ctx context.Context, layout []string) (int, error) {
 }
 
 // A ziniPlayer clears a board greedily. A unit is what the 3BV counts: an opening, or
-// a lone number, which touches no blank.
+// a lone number, which touches no blank. A number's score is one more than the clicks
+// saved by chording it now: the hidden units that this reveals, less the flags, and less
+// a reveal that an opening would have made anyway.
 type ziniPlayer struct {
 	grid
-	solution []byte // M, B or 1-8, and 0 in the frame
-	unit     []int  // for a blank or a lone number, the first cell of its unit
-	done     []bool // open, or for a mine, flagged
-	clicks   int
-	todo     []int // the stack of finish
+	solution       []byte // M, B or 1-8, and 0 in the frame
+	inUnit         []bool // a blank or a lone number
+	doneBy         []int  // 0 until a cell is open or flagged; then itself, or the start of a flood
+	score, initial []int8
+	clicks         int
 
-	// best holds a score for each cell, by its rank in the order that breaks ties. A
-	// score may be too high but never too low, so only the winner's needs checking.
+	// best holds a score for each cell, by its rank in the order that breaks ties. There
+	// it may be too high but never too low, so only the winner's needs checking.
 	best tournament
 	rank []int
 }
 
 func newZiNiPlayer(solution []string) *ziniPlayer {
+	const notANumber = -64 // a score that never rises to 0
 	g := newGrid(len(solution), len(solution[0]))
 	n := g.size()
-	z := &ziniPlayer{grid: g, solution: make([]byte, n), unit: make([]int, n), done: make([]bool, n), rank: make([]int, n)}
+	z := &ziniPlayer{grid: g, solution: make([]byte, n), inUnit: make([]bool, n), doneBy: make([]int, n), rank: make([]int, n)}
+	z.score, z.initial = make([]int8, n), slices.Repeat([]int8{notANumber}, n)
 	z.best = newTournament(g.rows * g.cols)
 	for row, line := range solution {
 		copy(z.solution[z.index(row, 0):], line)
 	}
+	// Every score ends at 0, so finishing all the cells once tells where each starts.
 	for i := range z.all() {
-		if z.solution[i] == 'B' {
-			z.finish(i, func(opened int) { z.unit[opened] = i * oneIf(z.solution[opened] == 'B') })
-		}
+		isBlank := func(step int) bool { return z.solution[i+step] == 'B' }
+		z.inUnit[i] = isBlank(0) || z.solution[i] != 'M' && !slices.ContainsFunc(z.around[:], isBlank)
+		z.finish(i)
 	}
-	for i := range z.all() {
-		if !z.done[i] && z.solution[i] != 'M' {
-			z.unit[i] = i
+	for i, char := range z.solution {
+		if '1' <= char && char <= '8' {
+			z.initial[i] = -z.score[i]
 		}
 	}
 	return z
@@ -85,51 +90,29 @@ func (g *grid) order(symmetry int) []int {
 	return order
 }
 
-// clearBoard chords the best number while any has a premium of 0 or more, and otherwise
+// clearBoard chords the best number while any has a score above 0, and otherwise
 // reveals the first hidden unit. It returns the clicks.
 func (z *ziniPlayer) clearBoard(order []int) int {
-	clear(z.done)
+	clear(z.doneBy)
+	copy(z.score, z.initial)
 	z.clicks = 0
 	for rank, i := range order {
 		z.rank[i] = rank
-		z.rescore(i)
+		z.best.set(rank, max(z.score[i], 0))
 	}
 	for _, i := range order {
 		for z.best.highest() > 0 {
 			number := order[z.best.winner()]
-			if z.score(number) == z.best.highest() {
+			if z.score[number] == z.best.highest() {
 				z.chord(number)
 			}
-			z.rescore(number)
+			z.best.set(z.rank[number], max(z.score[number], 0))
 		}
-		if z.unit[i] != 0 {
+		if z.inUnit[i] {
 			z.click(i)
 		}
 	}
 	return z.clicks
-}
-
-// score returns one more than the premium of a number, or 0 if that is negative. The
-// premium is the clicks saved by chording it now: the hidden units that this reveals,
-// less the flags, the chord, and a reveal that an opening would have made anyway.
-func (z *ziniPlayer) score(i int) int8 {
-	units, clicks := make([]int, 0, 8), oneIf(!z.done[i] && z.unit[i] == 0)
-	for _, step := range &z.around {
-		switch n := i + step; {
-		case z.done[n]:
-		case z.solution[n] == 'M':
-			clicks++
-		case z.unit[n] != 0 && !slices.Contains(units, z.unit[n]):
-			units = append(units, z.unit[n])
-		}
-	}
-	return int8(max(len(units)-clicks, 0))
-}
-
-func (z *ziniPlayer) rescore(i int) {
-	if '1' <= z.solution[i] && z.solution[i] <= '8' {
-		z.best.set(z.rank[i], z.score(i))
-	}
 }
 
 // chord reveals number i if it is hidden, flags its mines, and chords it.
@@ -139,7 +122,7 @@ func (z *ziniPlayer) chord(i int) {
 		if z.solution[i+step] == 'M' {
 			z.click(i + step)
 		} else {
-			z.finish(i+step, z.rescore)
+			z.finish(i + step)
 		}
 	}
 	z.clicks++
@@ -147,33 +130,50 @@ func (z *ziniPlayer) chord(i int) {
 
 // click opens or flags cell i with a click of its own, unless that is done.
 func (z *ziniPlayer) click(i int) {
-	if z.done[i] {
-		return
-	}
-	z.clicks++
-	z.finish(i, z.rescore)
-	if z.solution[i] == 'M' {
+	z.clicks += oneIf(z.doneBy[i] == 0)
+	z.finish(i)
+}
+
+// finish opens or flags cell i, unless that is done, and corrects the scores.
+func (z *ziniPlayer) finish(i int) {
+	switch {
+	case z.doneBy[i] != 0:
+	case z.solution[i] == 'B':
+		z.flood(i)
+	case z.solution[i] == 'M':
 		for _, step := range &z.around {
-			z.rescore(i + step)
+			z.raise(i + step)
 		}
+	case z.inUnit[i]:
+		for _, step := range &z.around {
+			z.score[i+step]--
+		}
+	default:
+		z.raise(i)
+	}
+	z.doneBy[i] = i
+}
+
+func (z *ziniPlayer) raise(i int) {
+	z.score[i]++
+	if z.score[i] > 0 {
+		z.best.set(z.rank[i], z.score[i])
 	}
 }
 
-// finish marks cell i as done, and all of its opening if it is a blank. It visits
-// each cell that was not done before.
-func (z *ziniPlayer) finish(i int, visit func(int)) {
-	z.todo = append(z.todo, i)
-	for len(z.todo) > 0 {
-		i := pop(&z.todo)
-		if z.done[i] {
-			continue
-		}
-		z.done[i] = true
-		visit(i)
-		if z.solution[i] == 'B' {
-			for _, step := range &z.around {
-				z.todo = append(z.todo, i+step)
+// flood opens the opening of a blank. Each number on its edge loses that one unit. If
+// it was hidden, it also needs no reveal now, so its score stays the same.
+func (z *ziniPlayer) flood(start int) {
+	for todo := append(make([]int, 0, 64), start); len(todo) > 0; {
+		i := pop(&todo)
+		for _, step := range &z.around {
+			switch n := i + step; {
+			case z.doneBy[n] == 0 && z.solution[n] == 'B':
+				todo = append(todo, n)
+			case z.doneBy[n] != 0 && z.doneBy[n] != start:
+				z.score[n]--
 			}
+			z.doneBy[i+step] = start
 		}
 	}
 }
