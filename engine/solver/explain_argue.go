@@ -170,20 +170,20 @@ func (pr *prover) apply(c clause) bool {
 	if slack := p.slack(c.comparison); slack != 0 {
 		return slack < 0 && c.decides == undecided
 	}
-	findings := pr.conclusions(c)
+	findings := slices.DeleteFunc(p.appendDecided(nil, c.comparison), func(f finding) bool { return f.fact != c.decides })
 	pr.learn(findings...)
 	return len(findings) > 0
-}
-
-func (pr *prover) conclusions(c clause) []finding {
-	return slices.DeleteFunc(pr.known.appendDecided(nil, c.comparison), func(f finding) bool { return f.fact != c.decides })
 }
 
 // tell words a chain, and learns what it decides.
 func (pr *prover) tell(chain []clause) (sentences []string) {
 	for _, c := range chain {
-		sentences = append(sentences, pr.say(c))
+		sentence, mark := pr.say(c), len(pr.trail)
 		pr.apply(c)
+		if c.decides != undecided {
+			sentence += ", so " + pr.verdict(pr.trail[mark:]...)
+		}
+		sentences = append(sentences, sentence)
 	}
 	return sentences
 }

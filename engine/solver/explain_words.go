@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// say words a clause that holds. Its first letter and last full stop are left to
-// the caller.
+// say words why a clause holds. Its first letter, its conclusions and its last full
+// stop are left to the caller.
 func (pr *prover) say(c clause) string {
 	switch {
 	case c.high == 0:
@@ -26,10 +26,10 @@ func (pr *prover) sayFull(c clause) string {
 	case c.decides == undecided:
 		return fmt.Sprintf("%s touches too many mines: %s", name, list(mines, "and"))
 	case len(mines) == 0:
-		return fmt.Sprintf("%s touches no mine, so %s", name, pr.verdict(pr.conclusions(c)...))
+		return name + " touches no mine"
 	}
 	count := plural(len(mines), "a mine", counting(len(mines), "mine"))
-	return fmt.Sprintf("%s already touches %s, at %s, so %s", name, count, list(mines, "and"), pr.verdict(pr.conclusions(c)...))
+	return fmt.Sprintf("%s already touches %s, at %s", name, count, list(mines, "and"))
 }
 
 // sayCramped words a number that needs all its cells, or more.
@@ -39,12 +39,10 @@ func (pr *prover) sayCramped(c clause) string {
 	switch {
 	case room == 0:
 		return fmt.Sprintf("%s has no cell left for %s", name, pr.itsMines(n))
-	case c.decides == undecided:
-		return fmt.Sprintf("%s has only %s left for %s", name, counting(room, "cell"), pr.itsMines(n))
-	case pr.known.where(n, mined)|pr.known.where(n, safe) == 0:
-		return fmt.Sprintf("%s touches only %s, so %s", name, counting(room, "hidden cell"), pr.verdict(pr.conclusions(c)...))
+	case c.decides == mined && pr.known.where(n, mined)|pr.known.where(n, safe) == 0:
+		return fmt.Sprintf("%s touches only %s", name, counting(room, "hidden cell"))
 	}
-	return fmt.Sprintf("%s has only %s left for %s, so %s", name, counting(room, "cell"), pr.itsMines(n), pr.verdict(pr.conclusions(c)...))
+	return fmt.Sprintf("%s has only %s left for %s", name, counting(room, "cell"), pr.itsMines(n))
 }
 
 // sayPair words two numbers by what the cells that they share must hold.
@@ -67,9 +65,9 @@ func (pr *prover) sayPair(c clause) string {
 	}
 	switch c.decides {
 	case safe:
-		return fmt.Sprintf("%s. That also satisfies %s, so %s", atLeast, low, pr.verdict(pr.conclusions(c)...))
+		return fmt.Sprintf("%s. That also satisfies %s", atLeast, low)
 	case mined:
-		return fmt.Sprintf("%s. That leaves %s %s short, so %s", atMost, high, counting(highOwn.count(), "mine"), pr.verdict(pr.conclusions(c)...))
+		return fmt.Sprintf("%s. That leaves %s %s short", atMost, high, counting(highOwn.count(), "mine"))
 	}
 	return fmt.Sprintf("%s. That is too many for %s", atLeast, low)
 }
