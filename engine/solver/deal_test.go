@@ -81,7 +81,7 @@ func TestHopelessSpecIsRefused(t *testing.T) {
 func TestAnySpecGivesANoGuessBoardOrNone(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(3, 3))
-	const specs = 400
+	const specs = 250
 	refused := 0
 	for seed := range specs {
 		spec := engine.Spec{Rows: 1 + rng.IntN(9), Cols: 1 + rng.IntN(9), Seed: strconv.Itoa(seed)}

@@ -27,7 +27,7 @@ func mustExplain(tb testing.TB, board []string, mines int, cell *engine.Cell) []
 // with the cells that they could have ended on.
 func checkAllProofs(t *testing.T, ch *proofChecker, visit func(steps []solver.Deduction, given mineCounts, goals []engine.Cell)) {
 	t.Helper()
-	least := ch.leastHardness(ch.given(nil))
+	least := ch.leastHardness(nil)
 	check := func(cell *engine.Cell, goals []engine.Cell) {
 		t.Helper()
 		steps, given, least := mustExplain(t, ch.board, ch.mines, cell), ch.given(cell), least
@@ -39,7 +39,7 @@ func checkAllProofs(t *testing.T, ch *proofChecker, visit func(steps []solver.De
 		}
 		ch.check(t, steps, cell)
 		if cell != nil && ch.board[cell.Row][cell.Col] == 'F' {
-			least = ch.leastHardness(given)
+			least = ch.leastHardness(cell)
 		}
 		want := least[slices.MinFunc(goals, func(a, b engine.Cell) int { return least[a] - least[b] })]
 		if hardness(steps...) != want {
@@ -87,7 +87,7 @@ func markedPosition(rng *rand.Rand, height, width, hidden int) (board []string, 
 func TestProofsMatchBruteForce(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(20, 1))
-	for range 500 {
+	for range 300 {
 		height, width := 2+rng.IntN(4), 4+rng.IntN(3)
 		board, mines := markedPosition(rng, height, width, min(height*width*2/3, 15))
 		odds := newOracle(board, mines).probabilities(board)

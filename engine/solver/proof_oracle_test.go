@@ -212,8 +212,10 @@ func (ch *proofChecker) linkedSets(sets [][]engine.Cell, known mineCounts) (larg
 	return larger
 }
 
-// leastHardness returns for each certain cell how hard its proof has to be.
-func (ch *proofChecker) leastHardness(given mineCounts) map[engine.Cell]int {
+// leastHardness returns for each certain cell how hard its proof has to be. With a
+// target, it stops once that is decided, and the other cells may be rated too hard.
+func (ch *proofChecker) leastHardness(target *engine.Cell) map[engine.Cell]int {
+	given := ch.given(target)
 	alone := maps.Clone(given)
 	ch.apply(solver.Deduction{Numbers: ch.numbers}, alone)
 	least, known := map[engine.Cell]int{}, maps.Clone(given)
@@ -243,6 +245,9 @@ func (ch *proofChecker) leastHardness(given mineCounts) map[engine.Cell]int {
 		}
 		for c := range known {
 			least[c] = min(least[c], most)
+		}
+		if target != nil && least[*target] != manyNumbers {
+			break
 		}
 	}
 	return least
