@@ -74,30 +74,18 @@ func noBoardError(spec engine.Spec, difficulty Difficulty) error {
 }
 
 func checkDeal(spec engine.Spec, start engine.Cell) error {
-	promise := spec.FirstReveal
-	if promise == engine.FirstRevealDefault {
-		spec.FirstReveal = engine.FirstRevealOpening
-	}
+	spec.FirstReveal = cmp.Or(spec.FirstReveal, engine.FirstRevealOpening)
 	if err := spec.Validate(); err != nil {
 		return err
 	}
-	switch {
-	case promise == engine.FirstRevealSafe:
-		return needsOpening("safe")
-	case promise == engine.FirstRevealUnprotected:
-		return needsOpening("unprotected")
-	case spec.Rows*spec.Cols > MaxCells:
+	if spec.FirstReveal != engine.FirstRevealOpening {
+		promise := [...]string{engine.FirstRevealSafe: "safe", engine.FirstRevealUnprotected: "unprotected"}[spec.FirstReveal]
+		return &engine.FieldError{Field: "first_reveal", Problem: promise + " does not suit a no-guess board, which needs opening"}
+	}
+	if spec.Rows*spec.Cols > MaxCells {
 		return &engine.FieldError{Field: "rows", Problem: tooLarge(spec.Rows, spec.Cols)}
 	}
-	return checkStart(start, spec.Rows, spec.Cols)
-}
-
-func checkStart(start engine.Cell, rows, cols int) error {
-	return cmp.Or(checkRange("start.row", start.Row, rows-1), checkRange("start.col", start.Col, cols-1))
-}
-
-func needsOpening(promise string) error {
-	return &engine.FieldError{Field: "first_reveal", Problem: promise + " does not suit a no-guess board, which needs opening"}
+	return checkCell("start.", start, spec.Rows, spec.Cols)
 }
 
 // A dealer plays a layout with the logic that its difficulty allows, and

@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -74,7 +73,7 @@ func explain(board []string, mines int, cell *engine.Cell, b *budget) ([]Deducti
 }
 
 func checkHidden(board []string, c engine.Cell) error {
-	if err := cmp.Or(checkRange("cell.row", c.Row, len(board)-1), checkRange("cell.col", c.Col, len(board[0])-1)); err != nil {
+	if err := checkCell("cell.", c, len(board), len(board[0])); err != nil {
 		return err
 	}
 	if facts[board[c.Row][c.Col]] == open {

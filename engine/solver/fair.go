@@ -69,14 +69,13 @@ func positionNear(game *engine.Game, c engine.Cell) (p *position, corner engine.
 	corner = engine.Cell{Row: max(area.Row, 0), Col: max(area.Col, 0)}
 	for _, i := range p.clues {
 		at := p.locate(i)
-		if max(abs(corner.Row+at.Row-c.Row), abs(corner.Col+at.Col-c.Col)) == nearRadius {
+		down, right := corner.Row+at.Row-c.Row, corner.Col+at.Col-c.Col
+		if max(down, -down, right, -right) == nearRadius {
 			p.cells[i].unknown, p.cells[i].need = 0, 0
 		}
 	}
 	return p, corner
 }
-
-func abs(n int) int { return max(n, -n) }
 
 // letsStand reports whether what p has proved so far shows that the rules leave a
 // move alone: its result is certain, or it is a needless guess that goes unpunished.

@@ -65,7 +65,7 @@ func playerFor(layout []string, start engine.Cell) (*player, error) {
 		return nil, err
 	}
 	g := newGrid(game.Rows(), game.Cols())
-	if err := checkStart(start, g.rows, g.cols); err != nil {
+	if err := checkCell("start.", start, g.rows, g.cols); err != nil {
 		return nil, err
 	}
 	solution := game.Solution()

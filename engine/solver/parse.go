@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 
@@ -83,6 +84,10 @@ func gameOn(layout []string) (*engine.Game, error) {
 		return nil, &engine.FieldError{Field: "layout", Problem: tooLarge(len(layout), len(layout[0]))}
 	}
 	return engine.FromLayout(layout)
+}
+
+func checkCell(fieldPrefix string, c engine.Cell, rows, cols int) error {
+	return cmp.Or(checkRange(fieldPrefix+"row", c.Row, rows-1), checkRange(fieldPrefix+"col", c.Col, cols-1))
 }
 
 func checkRange(field string, value, highest int) error {

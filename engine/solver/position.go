@@ -69,12 +69,12 @@ func (p *position) copyFrom(from *position) {
 
 // markSafe records that the undecided cell i holds no mine.
 func (p *position) markSafe(i int) {
-	p.decide(i, safe, 0)
+	p.decide(i, safe)
 	p.safe = append(p.safe, i)
 }
 
 // markMined records that the undecided cell i holds a mine.
-func (p *position) markMined(i int) { p.decide(i, mined, 1) }
+func (p *position) markMined(i int) { p.decide(i, mined) }
 
 func (p *position) markIfCertain(i int, mineProbability float64) {
 	switch mineProbability {
@@ -85,7 +85,8 @@ func (p *position) markIfCertain(i int, mineProbability float64) {
 	}
 }
 
-func (p *position) decide(i int, f fact, mines int8) {
+func (p *position) decide(i int, f fact) {
+	mines := int8(oneIf(f == mined))
 	p.cells[i].fact = f
 	p.undecided--
 	p.mines -= int(mines)

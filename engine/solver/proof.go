@@ -64,7 +64,7 @@ func (pr *prover) knows(f finding) bool { return pr.known.cells[f.cell].fact == 
 func (pr *prover) learn(findings ...finding) {
 	for _, f := range findings {
 		if pr.known.cells[f.cell].fact == undecided {
-			pr.known.record(f)
+			pr.known.decide(f.cell, f.fact)
 			pr.trail = append(pr.trail, f)
 		}
 	}
@@ -78,9 +78,7 @@ func (pr *prover) undo(mark int) {
 	pr.trail = pr.trail[:mark]
 }
 
-func (p *position) record(f finding) { p.decide(f.cell, f.fact, int8(oneIf(f.fact == mined))) }
-
-// forget reverses record.
+// forget reverses decide.
 func (p *position) forget(f finding) {
 	mines := oneIf(f.fact == mined)
 	p.cells[f.cell].fact = undecided

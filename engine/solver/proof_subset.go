@@ -96,7 +96,7 @@ func (pr *prover) premises(e evidence, conclusions []finding) []finding {
 		return pr.knowsAll(conclusions)
 	})
 	for _, f := range candidates {
-		pr.known.record(f)
+		pr.known.decide(f.cell, f.fact)
 	}
 	return needed
 }

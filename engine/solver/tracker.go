@@ -61,7 +61,7 @@ func (t *Tracker) Update(corner engine.Cell, patch []string) error {
 	}
 	p := t.known
 	last := engine.Cell{Row: corner.Row + len(patch) - 1, Col: corner.Col + len(patch[0]) - 1}
-	if err := cmp.Or(t.checkCell(corner), t.checkCell(last)); err != nil {
+	if err := cmp.Or(checkCell("", corner, p.rows, p.cols), checkCell("", last, p.rows, p.cols)); err != nil {
 		return err
 	}
 	for row, line := range patch {
@@ -97,10 +97,6 @@ func (t *Tracker) learn(i int, char byte) bool {
 	return true
 }
 
-func (t *Tracker) checkCell(c engine.Cell) error {
-	return cmp.Or(checkRange("row", c.Row, t.known.rows-1), checkRange("col", c.Col, t.known.cols-1))
-}
-
 // Risk is [Tracker.RiskAt] for a move that is made at the first of its cells.
 func (t *Tracker) Risk(ctx context.Context, cells []engine.Cell) (Risk, error) {
 	var at engine.Cell
@@ -122,9 +118,9 @@ func (t *Tracker) RiskAt(ctx context.Context, at engine.Cell, cells []engine.Cel
 	if broken, ok := p.deduce(); !ok {
 		return Risk{}, impossibleError{p: p, clue: broken}
 	}
-	err := t.checkCell(at)
+	err := checkCell("", at, p.rows, p.cols)
 	for _, c := range cells {
-		err = cmp.Or(err, t.checkCell(c))
+		err = cmp.Or(err, checkCell("", c, p.rows, p.cols))
 	}
 	if err != nil {
 		return Risk{}, err
