@@ -5,10 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
-	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/testkit/servertest"
 )
@@ -93,20 +91,15 @@ func fairGamesByAnyMoves(t *testing.T, c servertest.Client) {
 }
 
 func fairMoveTooHard(t *testing.T, c servertest.Client) {
-	// Numbers in every other row and column all depend on each other.
-	const side = 99
-	dealt, err := engine.Deal(engine.Spec{Rows: side, Cols: side, Mines: side * side / 3, Seed: "tangle"}, engine.Cell{})
-	must(t, err)
-	layout, solution := dealt.Layout(), dealt.Solution()
-	for row := 1; row < side; row += 2 {
-		line := []byte(layout[row])
-		for col := 1; col < side; col += 2 {
-			line[col] = solution[row][col]
-		}
-		layout[row] = string(line)
-	}
+	layout, guess := servertest.Tangled(t)
 	made := c.New(&pb.NewGameRequest{Layout: layout, Rules: &pb.Rules{ForgiveForcedGuesses: true, PunishNeedlessGuesses: true}})
-	moves := servertest.Moves(fmt.Sprintf("flag 0,0; reveal %d,%d", side-1, strings.LastIndexByte(layout[side-1], 'E')))
+	moves := servertest.Moves(fmt.Sprintf("flag 0,0; reveal %d,%d", guess.Row, guess.Col))
 	wantVerdict(t, errOf(c.Play(t.Context(), &pb.PlayRequest{GameId: made.GameId, Moves: moves})), "ResourceExhausted TOO_HARD")
 	wantSame(t, "the game", c.Get(made.GameId), made.Game)
+
+	// By the classic rules the move is made, and the review goes on past it.
+	classic := c.New(&pb.NewGameRequest{Layout: layout}).GameId
+	c.Move(classic, fmt.Sprintf("reveal %d,%d; resign", guess.Row, guess.Col))
+	review := reviewOf(t, c, classic)
+	wantEqual(t, "incomplete, guesses, reveals", fmt.Sprint(review.GuessesIncomplete, len(review.Guesses), review.Players[0].GetReveals()), "true 0 1")
 }

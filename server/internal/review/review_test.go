@@ -92,26 +92,6 @@ func TestBoardTooLargeForTheSolverHasAllButGuesses(t *testing.T) {
 	}
 }
 
-func TestReviewGoesOnPastAPositionThatIsTooHard(t *testing.T) {
-	// Numbers in every other row and column all depend on each other.
-	const side = 99
-	dealt, err := engine.Deal(engine.Spec{Rows: side, Cols: side, Mines: side * side / 3, Seed: "tangle"}, engine.Cell{})
-	must(t, err)
-	layout, solution := dealt.Layout(), dealt.Solution()
-	for row := 1; row < side; row += 2 {
-		line := []byte(layout[row])
-		for col := 1; col < side; col += 2 {
-			line[col] = solution[row][col]
-		}
-		layout[row] = string(line)
-	}
-	moves := []engine.Move{reveal(side-1, strings.LastIndexByte(layout[side-1], 'E')), {Action: engine.Resign}}
-	report := reviewOf(t, logOf(t, layout, moves, onePlayer))
-	if !report.GuessesIncomplete || report.Guesses != nil || report.Players[0].GetReveals() != 1 {
-		t.Errorf("got %+v", report)
-	}
-}
-
 func TestTheLargestReviewFitsAMessage(t *testing.T) {
 	most, name := number(math.MaxInt32), strings.Repeat("n", 64)
 	far := engine.Cell{Row: engine.MaxSide, Col: engine.MaxSide}

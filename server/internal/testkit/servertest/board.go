@@ -3,9 +3,11 @@ package servertest
 import (
 	"slices"
 	"strings"
+	"testing"
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 )
 
@@ -35,4 +37,21 @@ func CornerMine(side int) []string {
 	layout := slices.Repeat([]string{strings.Repeat("E", side)}, side)
 	layout[side-1] = layout[0][1:] + "M"
 	return layout
+}
+
+// Tangled returns a layout that is too hard to solve, and a safe cell that is in doubt.
+// Numbers on every other row and column tie all its hidden cells together.
+func Tangled(tb testing.TB) (layout []string, guess engine.Cell) {
+	const side = 99
+	dealt, err := engine.Deal(engine.Spec{Rows: side, Cols: side, Mines: side * side / 3, Seed: "tangle"}, engine.Cell{})
+	Must(tb, err)
+	layout, solution := dealt.Layout(), dealt.Solution()
+	for row := 1; row < side; row += 2 {
+		line := []byte(layout[row])
+		for col := 1; col < side; col += 2 {
+			line[col] = solution[row][col]
+		}
+		layout[row] = string(line)
+	}
+	return layout, engine.Cell{Row: side - 1, Col: strings.LastIndexByte(layout[side-1], 'E')}
 }

@@ -35,9 +35,6 @@ func Race() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
-// fastLink leaves out the tables for debuggers, which take much of the time to link.
-const fastLink = "-ldflags=-w"
-
 // Program builds a command of this module, such as "server", once, and returns its
 // path. It has the race detector if the test has.
 func Program(tb testing.TB, folder string) string {
@@ -46,7 +43,8 @@ func Program(tb testing.TB, folder string) string {
 	defer programs.Unlock()
 	if programs.built[folder] == "" {
 		path := filepath.Join(programs.dir, filepath.Base(folder))
-		build := exec.Command("go", "build", fastLink, fmt.Sprint("-race=", Race()), "-o", path, "github.com/minesweeper/minesweeper/"+folder)
+		// Unlike go build, go run keeps the linked program in the cache. Here it runs cp on it.
+		build := exec.Command("go", "run", fmt.Sprint("-race=", Race()), "-exec", "cp", "github.com/minesweeper/minesweeper/"+folder, path)
 		if output, err := build.CombinedOutput(); err != nil {
 			tb.Fatalf("%v: %v\n%s", build, err, output)
 		}
