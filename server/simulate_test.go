@@ -213,6 +213,30 @@ func TestSlotsAndCoresDoNotChangeASimulation(t *testing.T) {
 	}
 }
 
+// The server keeps the boards in the memory of its reply, which the next step must not change too soon.
+func TestStepsThatAreSentAheadGetTheSameReplies(t *testing.T) {
+	t.Parallel()
+	const steps = 40
+	c := servertest.Connect(t, servertest.ServeInMemory(t))
+	for _, games := range []int32{1, 30, 70, 1000} {
+		setup := &pb.SimulateSetup{Spec: &pb.BoardSpec{Preset: pb.Preset_PRESET_EXPERT, Seed: "ahead"}, Games: games}
+		patient, hasty := c.NewSimulation(), c.NewSimulation()
+		must(t, errors.Join(errOf(patient.Setup(setup)), errOf(hasty.Setup(setup))))
+		step := func(i int32) *pb.SimulateRequest {
+			return &pb.SimulateRequest{Kind: &pb.SimulateRequest_Step{Step: &pb.SimulateStep{Cells: slices.Repeat([]int32{i * 3}, int(games))}}}
+		}
+		for i := range int32(steps) {
+			must(t, hasty.Send(step(i)))
+		}
+		for i := range int32(steps) {
+			want, wantErr := patient.Call(step(i))
+			got, err := hasty.Recv()
+			must(t, errors.Join(wantErr, err))
+			wantEqual(t, fmt.Sprintf("step %d of %d games is the same", i, games), proto.Equal(got, want), true)
+		}
+	}
+}
+
 func TestASimulationIsChargedUntilItEnds(t *testing.T) {
 	t.Parallel()
 	server := servertest.Start(t, "--store", "memory", "--metrics-listen", "127.0.0.1:0")

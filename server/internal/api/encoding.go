@@ -7,10 +7,16 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
+// encoded is a reply in protobuf.
+type encoded []byte
+
 // Encode returns the bytes of what a handler has sent, which the caller must not change.
 func Encode(response any, json bool) ([]byte, error) {
-	if shared, isShared := response.(*games.Message); isShared {
-		return shared.Bytes(json)
+	switch response := response.(type) {
+	case *games.Message:
+		return response.Bytes(json)
+	case encoded:
+		return response, nil
 	}
 	if json {
 		return protojson.Marshal(response.(proto.Message))

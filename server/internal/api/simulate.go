@@ -44,7 +44,11 @@ func (s *service) Simulate(stream grpc.BidiStreamingServer[pb.SimulateRequest, p
 		if err != nil {
 			return err
 		}
-		if err := stream.Send(sim.response); err != nil {
+		response, err := sim.encode()
+		if err == nil {
+			err = stream.SendMsg(response)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,9 @@ import (
 	"context"
 	"strconv"
 
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+
 	"github.com/minesweeper/minesweeper/engine"
 	pb "github.com/minesweeper/minesweeper/gen/minesweeperv1"
 	"github.com/minesweeper/minesweeper/server/internal/admission"
@@ -13,6 +16,7 @@ import (
 
 const (
 	hiddenValue = 0xff // -1 as a signed byte
+	boardsField = 1    // its number in SimulateResponse
 	oddsBytes   = 4    // a float32
 	// restartCell stands in a step for a game that is to start its next episode.
 	restartCell = -1
@@ -37,9 +41,11 @@ type simulation struct {
 	gamelog.Header // as NewGame would have it for the spec
 	setup          *pb.SimulateSetup
 	games          []simulatedGame
-	response       *pb.SimulateResponse
+	response       *pb.SimulateResponse // all but its boards
 
-	hiddenBoard []byte // one game's part of response.Boards, before its first move
+	// boards is the end of encodedBoards, their field of a response, which spares each step a copy.
+	boards, encodedBoards []byte
+	hiddenBoard           []byte // one game's part of boards, before its first move
 }
 
 // A simulatedGame is one of the games that run side by side.
@@ -75,12 +81,11 @@ func (s *simulation) allocate() error {
 	s.games = make([]simulatedGame, s.setup.Games)
 	s.hiddenBoard = bytes.Repeat([]byte{hiddenValue}, s.cells())
 	allCells := len(s.games) * s.cells()
-	s.response = &pb.SimulateResponse{
-		Boards: make([]byte, allCells),
-		States: make([]pb.State, len(s.games)),
-		Opened: make([]int32, len(s.games)),
-		Seed:   s.Spec.Seed,
-	}
+	field := make([]byte, 0, allCells*bytesPerCell(s.setup)+8*len(s.games)+2*maxSeedBytes) // the other fields fit behind it
+	field = protowire.AppendVarint(protowire.AppendTag(field, boardsField, protowire.BytesType), uint64(allCells))
+	s.encodedBoards = field[:len(field)+allCells]
+	s.boards = s.encodedBoards[len(field):]
+	s.response = &pb.SimulateResponse{States: make([]pb.State, len(s.games)), Opened: make([]int32, len(s.games)), Seed: s.Spec.Seed}
 	if s.setup.IncludeMines {
 		s.response.Mines = make([]byte, allCells)
 	}
@@ -88,6 +93,16 @@ func (s *simulation) allocate() error {
 		s.response.Odds = make([]byte, allCells*oddsBytes)
 	}
 	return nil
+}
+
+// encode returns the whole response. A stream goes on before a small reply is written, so
+// only a large one can share its memory with the next step.
+func (s *simulation) encode() (encoded, error) {
+	boards := s.encodedBoards
+	if len(boards) <= admission.SmallBytes {
+		boards = bytes.Clone(boards)
+	}
+	return proto.MarshalOptions{}.MarshalAppend(boards, s.response)
 }
 
 // part returns the bytes of game i in one of the response's arrays.
@@ -120,7 +135,7 @@ func (s *simulation) startEpisode(ctx context.Context, i int) error {
 	game := &s.games[i]
 	game.dealt, game.staleOdds = false, true
 	s.response.Opened[i] = 0
-	copy(s.part(s.response.Boards, i), s.hiddenBoard)
+	copy(s.part(s.boards, i), s.hiddenBoard)
 	clear(s.part(s.response.Mines, i))
 	if s.Start == nil {
 		game.episodes++
@@ -144,7 +159,7 @@ func (s *simulation) reveal(i int, cell engine.Cell) (opened int, err error) {
 		return 0, err
 	}
 
-	area, board := change.Area, s.part(s.response.Boards, i)
+	area, board := change.Area, s.part(s.boards, i)
 	for row := area.Row; row < area.Row+area.Rows; row++ {
 		line := engine.Rect{Row: row, Col: area.Col, Rows: 1, Cols: area.Cols}
 		translate(game.AppendRegion(board[row*s.Spec.Cols+area.Col:][:0], line), &boardValues)

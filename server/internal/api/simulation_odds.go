@@ -43,7 +43,7 @@ func (s *simulation) writeOdds(ctx context.Context, i int) error {
 	if err != nil {
 		return err
 	}
-	for cell, value := range s.part(s.response.Boards, i) {
+	for cell, value := range s.part(s.boards, i) {
 		if value == hiddenValue {
 			set(cell, analysis.InteriorProbability)
 		}

@@ -31,7 +31,6 @@ func (s *Server) newGRPCServer() *grpc.Server {
 }
 
 func (s *Server) serveGRPCCall(m *method, stream grpc.ServerStream) error {
-	tuning.GrowStack()
 	w, ctx := newGRPCWire(m, stream), stream.Context()
 	if m.Stream {
 		ctx, w.cancel = context.WithCancelCause(ctx)

@@ -53,19 +53,3 @@ func Collector(memoryLimit int) {
 		debug.SetMemoryLimit(int64(memoryLimit/4*3 + len(ballast)))
 	}
 }
-
-// GrowStack makes the goroutine's stack large enough for a whole call. Streams keep their
-// workers, so beside many watchers each call gets a new goroutine with a small stack. Growing
-// a stack costs time for each frame on it, so it is cheapest once, at the call's start.
-func GrowStack() { useStack(false) }
-
-// useStack needs a large frame whether or not it fills it. The parameter keeps the compiler
-// from removing the frame, and spares the time to zero it.
-//
-//go:noinline
-func useStack(fill bool) {
-	if fill {
-		var frame [10 << 10]byte
-		runtime.KeepAlive(&frame)
-	}
-}
