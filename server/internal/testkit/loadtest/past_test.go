@@ -29,7 +29,7 @@ import (
 //     before it, until it is live; they share one snapshot
 //   - snapshot-latest, snapshot-any: a watch's own snapshot, at the latest or a random version;
 //     this runs in the benchmark's process, as a server would go on to send the updates
-//   - fork-any: a fork at a random version, stored and rendered, also in this process
+//   - fork-any: a fork at a random version, all but its write, and beside-forks, which is snapshot-any again
 //   - retry: each of 100 random requests, sent again
 //   - viewers-N: each message, while N viewers read 8,000 updates from versions of their own
 //   - move, move-beside-idle: a move, before and after idle watchers join more large games
@@ -125,7 +125,7 @@ func (p *past) watch(watchers int, from func() int, updates int) float64 {
 // compareSnapshots closes s.
 func (p *past) compareSnapshots(s store.Store) {
 	const watchers = 100
-	manager := newManager(s)
+	manager := newManager(&bufferedStore{Store: s}) // or compacting the forks would count towards whatever runs next
 	id, err := games.ParseID(p.id)
 	servertest.Must(p, err)
 	snapshots := func(from func() int) float64 {
@@ -149,13 +149,12 @@ func (p *past) compareSnapshots(s store.Store) {
 		}
 		return (servertest.CPU(p, os.Getpid()) - before).Seconds() * 1e6 / watchers
 	}
-	ratio := compare(p.B, "µs",
-		contender{name: "fork-any", round: forks},
+	anyVersion := func() float64 { return snapshots(func() int { return p.random.IntN(len(p.moves)) }) }
+	compare(p.B, "µs",
 		contender{name: "snapshot-latest", round: func() float64 { return snapshots(func() int { return len(p.moves) }) }},
-		contender{name: "snapshot-any", round: func() float64 { return snapshots(func() int { return p.random.IntN(len(p.moves)) }) }},
-	)
-	ratio("snapshot-any", "snapshot-latest")
-	ratio("fork-any", "snapshot-any")
+		contender{name: "snapshot-any", round: anyVersion},
+	)("snapshot-any", "snapshot-latest")
+	compare(p.B, "µs", contender{name: "fork-any", round: forks}, contender{name: "beside-forks", round: anyVersion})("fork-any", "beside-forks")
 	manager.Close()
 	servertest.Must(p, s.Close())
 }
