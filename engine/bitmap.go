@@ -53,20 +53,17 @@ func FromBitmaps(spec Spec, cells Bitmaps) (*Game, error) {
 	}
 
 	opened := 0
-	g.unpack(cells.Mines, func(b *block, mines uint64) {
-		b.mine = mines
-		g.spec.Mines += bits.OnesCount64(mines)
-	})
-	g.unpack(cells.Open, func(b *block, open uint64) {
+	g.eachBlock(func(b *block, first uint, inside uint64) {
+		open := unpack(cells.Open, first) & inside
 		b.open |= open
+		b.mine = unpack(cells.Mines, first) & inside
+		b.flag = unpack(cells.Flags, first) &^ b.open
+		b.question = unpack(cells.Questions, first) & inside &^ b.flag
 		opened += bits.OnesCount64(open &^ b.mine)
 		g.exploded += bits.OnesCount64(open & b.mine)
-	})
-	g.unpack(cells.Flags, func(b *block, flags uint64) {
-		b.flag = flags &^ b.open
+		g.spec.Mines += bits.OnesCount64(b.mine)
 		g.flags += bits.OnesCount64(b.flag)
 	})
-	g.unpack(cells.Questions, func(b *block, questions uint64) { b.question = questions &^ b.flag })
 	g.safeCellsLeft = g.rows*g.cols - g.spec.Mines - opened
 	if cells.Mines != nil {
 		g.findBlanks()
@@ -98,21 +95,16 @@ func (g *grid) pack(pick func(*block) uint64) []byte {
 	return bitmap
 }
 
-// unpack calls set with each block and its cells in bitmap, unless that is nil.
-func (g *grid) unpack(bitmap []byte, set func(b *block, cells uint64)) {
+// unpack returns a block's worth of a bitmap's cells, from the one numbered first. A nil bitmap has none.
+func unpack(bitmap []byte, first uint) uint64 {
 	if bitmap == nil {
-		return
+		return 0
 	}
-	g.eachBlock(func(b *block, first uint, inside uint64) {
-		window := bitmap[first/8:]
-		if len(window) < windowBytes {
-			var padded [windowBytes]byte
-			copy(padded[:], window)
-			window = padded[:]
-		}
-		cells := binary.LittleEndian.Uint64(window)>>(first%8) | uint64(window[windowBytes-1])<<(blockWidth-first%8)
-		set(b, cells&inside)
-	})
+	window := bitmap[first/8:]
+	if len(window) < windowBytes {
+		window = append(make([]byte, 0, windowBytes), window...)[:windowBytes]
+	}
+	return binary.LittleEndian.Uint64(window)>>(first%8) | uint64(window[windowBytes-1])<<(blockWidth-first%8)
 }
 
 // eachBlock visits the blocks in reading order, with the number of each one's first cell

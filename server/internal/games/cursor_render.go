@@ -76,7 +76,7 @@ func (c *Cursor) share(batch *Batch) {
 // batchLimit is the size of a full batch of updates. It grows with the board, to be worth
 // the replay that each batch begins with.
 func batchLimit(log *gamelog.Log) int {
-	return max(smallBytes, gamelog.BoardBytes(log.Header().Spec)/8)
+	return max(smallBytes, gamelog.BoardBytes(log.Header().Spec)/4)
 }
 
 func batchCost(log *gamelog.Log, key batchKey) Cost {
