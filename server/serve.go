@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -21,26 +22,13 @@ import (
 // Run serves until ctx ends, and for the shutdown delay. Three quarters of the shutdown
 // timeout then go to calls under way, and most of the rest to closing the store. What was
 // acknowledged is already durable, so it is safe to leave behind whatever has not closed by then.
-func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) error {
-	stopped := make(chan error, 1)
-	go func() { stopped <- c.serve(ctx, log, c.ShutdownTimeout/4*3) }()
-	select {
-	case err := <-stopped:
-		return err
-	case <-ctx.Done():
-	}
-	log.Info("stopping")
-	select {
-	case err := <-stopped:
-		return err
-	case <-time.After(c.ShutdownDelay + c.ShutdownTimeout/10*9):
+// If it fails to start, it leaves its listeners to the end of the process.
+func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
+	context.AfterFunc(ctx, func() {
+		time.Sleep(c.ShutdownDelay + c.ShutdownTimeout/10*9)
 		log.Warn("stopping at the deadline, with some things still open")
-		return nil
-	}
-}
-
-// serve leaves its listeners to the end of the process if it fails to start.
-func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.Duration) (err error) {
+		os.Exit(0)
+	})
 	host := hostLimits()
 	limits := c.resolveLimits(host)
 	tuning.Collector(host.memory)
@@ -61,12 +49,12 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	if err != nil {
 		return err
 	}
-	traces, err := telemetry.StartTraces(ctx, version(), log)
+	traces, stopTraces, err := telemetry.StartTraces(ctx, version(), log)
 	if err != nil {
 		return err
 	}
-	defer traces.Close(context.WithoutCancel(ctx))
-	config.Traces = traces.Handler
+	defer stopTraces()
+	config.Traces = traces
 
 	var serving atomic.Pointer[transport.Server]
 	onCommit := func(int, time.Duration) {}
@@ -107,7 +95,7 @@ func (c *serveCommand) serve(ctx context.Context, log *slog.Logger, grace time.D
 	}
 	c.warnIfOpen(grpcListener, log)
 	log.Info("serving", "addr", grpcListener.Addr().String(), "version", version())
-	return server.Serve(ctx, grpcListener, httpListener, grace)
+	return server.Serve(ctx, grpcListener, httpListener, c.ShutdownTimeout/4*3)
 }
 
 // transportConfig returns the part of the configuration that says who may call, and how much.
@@ -120,7 +108,7 @@ func (c *serveCommand) transportConfig(limits limits, log *slog.Logger) (config 
 		config.Page = web.Handler()
 	}
 	if c.TLSCert != "" {
-		config.TLS, err = transport.NewTLS(transport.TLSFiles{Cert: c.TLSCert, Key: c.TLSKey, ClientCA: c.TLSClientCA}, log)
+		config.TLS, err = transport.NewTLS(c.TLSCert, c.TLSKey, c.TLSClientCA, log)
 		if err != nil {
 			return config, fmt.Errorf("cannot set up TLS: %w", err)
 		}

@@ -34,27 +34,24 @@ type replay struct {
 	entry int // the index of the entry of the last step, or of the next before the first
 }
 
-func (l *Log) replayTo(version int) replay {
-	start, err := l.positionBefore(version)
+// replayTo starts from the last checkpoint that is not past version, or from version 0. It
+// uses the log's latest mines, which fit all that was shown at any version.
+func (l *Log) replayTo(version int) (r replay) {
+	var err error
+	if c := l.checkpoints.before(version); c != nil {
+		r.Position = &Position{setup: l.setup, timeline: c.timeline}
+		r.game, err = l.setup.newGame(c.cells, l.mines)
+	} else {
+		r.Position, err = l.setup.firstPosition(l.mines)
+	}
 	if err != nil {
 		panic(err) // the header and the mines each made a position when they were added
 	}
-	r := replay{Position: start, log: l, entry: l.entryAt(start.version)}
+	r.log, r.entry = l, l.entryAt(r.version)
 	for r.version < version {
 		r.step()
 	}
 	return r
-}
-
-// positionBefore returns the last checkpoint that is not past version, or version 0. It
-// has the log's latest mines, which fit all that was shown at any version.
-func (l *Log) positionBefore(version int) (*Position, error) {
-	c := l.checkpoints.before(version)
-	if c == nil {
-		return l.setup.firstPosition(l.mines)
-	}
-	game, err := l.setup.newGame(c.cells, l.mines)
-	return &Position{setup: l.setup, game: game, timeline: c.timeline}, err
 }
 
 // step makes the next version, which the log must hold.

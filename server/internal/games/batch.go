@@ -12,20 +12,21 @@ type Batch struct {
 	// Version is that of the last message, and Final tells that the game is over at it.
 	Version int
 	Final   bool
-	bytes   int
+	bytes   int // with what it takes to keep it in a feed
 }
+
+const batchOverhead, messageOverhead = 128, 64
 
 // add appends the message that leads to progress.
 func (b *Batch) add(response *pb.WatchResponse, progress *pb.Progress) {
-	const overhead = 64
 	message := NewMessage(response)
 	b.Messages = append(b.Messages, message)
 	b.Version, b.Final = int(progress.GetVersion()), progress.Summary != nil
-	b.bytes += len(message.binary) + overhead
+	b.bytes += len(message.binary) + messageOverhead
 }
 
 func encodeSnapshot(game *pb.Game) *Batch {
-	batch := &Batch{}
+	batch := &Batch{bytes: batchOverhead}
 	batch.add(&pb.WatchResponse{Event: &pb.WatchResponse_Snapshot{Snapshot: game}}, game.Progress)
 	return batch
 }
@@ -35,7 +36,7 @@ func encodeUpdates(updates []*pb.Update) *Batch {
 	if len(updates) == 0 {
 		return nil
 	}
-	batch := &Batch{Messages: make([]*Message, 0, len(updates))}
+	batch := &Batch{Messages: make([]*Message, 0, len(updates)), bytes: batchOverhead}
 	for _, update := range updates {
 		batch.add(&pb.WatchResponse{Event: &pb.WatchResponse_Update{Update: update}}, update.Progress)
 	}

@@ -68,14 +68,14 @@ func (c *Cursor) Close() {
 func (c *Cursor) Next(ctx context.Context, maxWait time.Duration) (*Batch, error) {
 	var waitUntil time.Time
 	for {
-		status, err := c.checkOrPark()
+		batch, latest, err := c.checkOrPark()
 		switch {
 		case err != nil:
 			return nil, err
-		case status.smallBatch != nil:
-			c.next = batchKey{version: status.smallBatch.Version}
-			return status.smallBatch, nil
-		case status.behind:
+		case batch != nil:
+			c.next = batchKey{version: batch.Version}
+			return batch, nil
+		case c.isBehind(latest.Version):
 			return c.render(ctx)
 		}
 
@@ -87,9 +87,9 @@ func (c *Cursor) Next(ctx context.Context, maxWait time.Duration) (*Batch, error
 			return &Batch{Version: c.next.version}, nil
 		}
 		wait := waitUntil.Sub(at)
-		if status.deadline.After(at) {
-			wait = min(wait, status.deadline.Sub(at))
-		} else if !status.deadline.IsZero() && !c.sawDeadline {
+		if latest.Deadline.After(at) {
+			wait = min(wait, latest.Deadline.Sub(at))
+		} else if !latest.Deadline.IsZero() && !c.sawDeadline {
 			c.sawDeadline = true
 			c.game.askForRefresh()
 		}
@@ -114,29 +114,21 @@ func (c *Cursor) refresh(ctx context.Context) error {
 	return err
 }
 
-// A cursorStatus tells what a cursor must do next: send, render or wait.
-type cursorStatus struct {
-	smallBatch *Batch // the next batch, if the feed has it and it needs no scheduling
-	behind     bool
-	deadline   time.Time // when the game's time runs out, if the cursor must wait
-}
-
-// checkOrPark sets c.wake if the cursor is not behind. Checking and taking the channel
-// are one step, so no move can fall between them.
-func (c *Cursor) checkOrPark() (cursorStatus, error) {
+// checkOrPark returns the next batch, if the feed has it and it needs no scheduling. Otherwise
+// it sets c.wake, unless the cursor is behind. Checking and taking the channel are one step,
+// so no move can fall between them.
+func (c *Cursor) checkOrPark() (small *Batch, latest gamelog.Status, err error) {
 	g, f := c.game, c.feed
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	batch := f.batches[c.next]
-	switch {
-	case batch != nil && batch.bytes <= smallBytes:
-		return cursorStatus{smallBatch: batch}, nil
-	case f.ended != nil:
-		return cursorStatus{}, f.ended
-	case c.next.snapshot || c.next.version < g.latest.Version:
-		return cursorStatus{behind: true}, nil
+	if batch := f.batches[c.next]; batch != nil && batch.bytes <= smallBytes {
+		return batch, g.latest.Status, nil
 	}
-	c.wake = f.park(c.wake)
-	g.resize()
-	return cursorStatus{deadline: g.latest.Deadline}, nil
+	if f.ended == nil && !c.isBehind(g.latest.Version) {
+		c.wake = f.park(c.wake)
+		g.resize()
+	}
+	return nil, g.latest.Status, f.ended
 }
+
+func (c *Cursor) isBehind(version int) bool { return c.next.snapshot || c.next.version < version }

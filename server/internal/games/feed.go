@@ -24,37 +24,26 @@ type feed struct {
 	bytes   int
 }
 
-// add keeps a batch, and drops the oldest others to stay within feedBytes.
+// add keeps a batch, unless it is nil, and drops the oldest others to stay within feedBytes.
 func (f *feed) add(key batchKey, batch *Batch) {
 	if f.batches == nil {
 		f.batches = map[batchKey]*Batch{}
 	}
-	if f.batches[key] != nil {
+	if batch == nil || f.batches[key] != nil {
 		return
 	}
 	f.batches[key] = batch
 	f.order = append(f.order, key)
-	f.bytes += batchBytes(batch)
+	f.bytes += batch.bytes
 	for f.bytes > feedBytes && len(f.order) > 1 {
 		oldest := f.order[0]
 		f.order = f.order[1:]
-		f.bytes -= batchBytes(f.batches[oldest])
+		f.bytes -= f.batches[oldest].bytes
 		delete(f.batches, oldest)
 	}
 }
 
-// batchBytes is what it takes to keep a batch in a feed.
-func batchBytes(batch *Batch) int { return batch.bytes + 128 }
-
 func (f *feed) clear() { f.batches, f.order, f.bytes = nil, nil, 0 }
-
-// announce wakes the watchers for the updates after a version, which may be nil.
-func (f *feed) announce(version int, updates *Batch) {
-	if updates != nil {
-		f.add(batchKey{version: version}, updates)
-	}
-	f.wakeAll()
-}
 
 func (f *feed) wakeAll() {
 	if f.wake != nil {

@@ -76,7 +76,8 @@ func (g *game) publish(s state, updates *Batch) {
 	g.state, g.logBytes = s, s.log.Bytes()
 	if s.end.Length > g.latest.end.Length {
 		if g.feed != nil {
-			g.feed.announce(g.latest.Version, updates)
+			g.feed.add(batchKey{version: g.latest.Version}, updates)
+			g.feed.wakeAll()
 		}
 		g.latest = latest{Status: s.log.Status(), end: s.end, nonce: s.log.Header().Nonce}
 	}

@@ -65,31 +65,39 @@ func (b *Batcher) Close() {
 }
 
 func (b *Batcher) run() {
-	var (
-		entries []Entry
-		waiting []chan<- error
-		size    int
-		began   time.Time
-	)
-	for w := range b.queue {
-		if len(entries) == 0 {
-			began = time.Now()
-		}
-		entries, waiting = append(entries, w.entry), append(waiting, w.done)
-		size += len(w.entry.Data)
-		for i := 0; len(b.queue) == 0 && i < maxYields && time.Since(began) < maxYieldTime; i++ {
-			runtime.Gosched()
-		}
-		if len(b.queue) > 0 && len(entries) < maxBatchEntries && size < maxBatchBytes {
-			continue
+	for first := range b.queue {
+		writes := Gather(first, b.queue, func(w write) int { return len(w.entry.Data) })
+		entries := make([]Entry, len(writes))
+		for i, w := range writes {
+			entries[i] = w.entry
 		}
 		start := time.Now()
 		results := b.store.Append(entries)
 		b.onCommit(len(entries), time.Since(start))
-		for i, done := range waiting {
-			done <- results[i]
+		for i, w := range writes {
+			w.done <- results[i]
 		}
-		clear(entries)
-		entries, waiting, size = entries[:0], waiting[:0], 0
 	}
+}
+
+// Gather returns a batch of first and the items that wait behind it in a queue.
+func Gather[Item any](first Item, queue <-chan Item, size func(Item) int) []Item {
+	batch, bytes := append(make([]Item, 0, 1+len(queue)), first), size(first)
+	began, yields := time.Now(), 0
+	for len(batch) < maxBatchEntries && bytes < maxBatchBytes {
+		select {
+		case item, open := <-queue:
+			if !open {
+				return batch
+			}
+			batch, bytes, yields = append(batch, item), bytes+size(item), 0
+		default:
+			if yields == maxYields || time.Since(began) > maxYieldTime {
+				return batch
+			}
+			yields++
+			runtime.Gosched()
+		}
+	}
+	return batch
 }

@@ -23,36 +23,37 @@ import (
 	"google.golang.org/grpc/stats"
 )
 
-// Traces makes a span of each call.
-type Traces struct {
-	// Handler is nil unless the environment names an OTLP endpoint, because it
-	// costs much even when its spans go nowhere.
-	Handler  stats.Handler
-	provider *trace.TracerProvider
-}
-
-// StartTraces follows the standard OTEL_* environment variables. As their
-// specification asks, a value that makes no sense is logged and then ignored.
-func StartTraces(ctx context.Context, version string, log *slog.Logger) (Traces, error) {
+// StartTraces returns a handler that makes a span of each call, and a function that sends the
+// spans that are left. The handler is nil unless the environment names an OTLP endpoint,
+// because it costs much even when its spans go nowhere.
+//
+// It follows the standard OTEL_* environment variables. As their specification asks, a value
+// that makes no sense is logged and then ignored.
+func StartTraces(ctx context.Context, version string, log *slog.Logger) (handler stats.Handler, stop func(), err error) {
 	if otlpSetting("ENDPOINT") == "" || !tracesEnabled(log) {
-		return Traces{}, nil
+		return nil, func() {}, nil
 	}
 	otel.SetLogger(logr.FromSlogHandler(log.Handler()))
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("OpenTelemetry reports a problem", "error", err) }))
 	exporter, err := otlptrace.New(ctx, newClient(log))
 	if err != nil {
-		return Traces{}, err
+		return nil, nil, err
 	}
 	// The provider reads the environment too, and reports what is wrong with it.
 	service, _ := resource.New(ctx,
 		resource.WithAttributes(attribute.String("service.name", "minesweeper"), attribute.String("service.version", version)),
 		resource.WithFromEnv())
 	provider := trace.NewTracerProvider(trace.WithBatcher(exporter), trace.WithResource(service))
-	return Traces{provider: provider, Handler: otelgrpc.NewServerHandler(
+	stop = func() {
+		if err := provider.Shutdown(context.WithoutCancel(ctx)); err != nil {
+			otel.Handle(err)
+		}
+	}
+	return otelgrpc.NewServerHandler(
 		otelgrpc.WithTracerProvider(provider),
 		otelgrpc.WithPropagators(autoprop.NewTextMapPropagator(propagation.TraceContext{})),
 		otelgrpc.WithFilter(filters.Not(filters.HealthCheck())),
-	)}, nil
+	), stop, nil
 }
 
 // tracesEnabled reads the two switches that Go's SDK leaves to the program.
@@ -81,13 +82,4 @@ func choose(log *slog.Logger, variable, value string, choices ...string) string 
 
 func otlpSetting(name string) string {
 	return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
-}
-
-// Close sends the spans that are left.
-func (t Traces) Close(ctx context.Context) {
-	if t.provider != nil {
-		if err := t.provider.Shutdown(ctx); err != nil {
-			otel.Handle(err)
-		}
-	}
 }

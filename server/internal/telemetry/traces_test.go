@@ -34,15 +34,15 @@ func traceOneCall(t *testing.T, variable, value string) (exported, logged string
 	t.Setenv("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf")
 	t.Setenv(variable, value)
 
-	traces, err := telemetry.StartTraces(t.Context(), "v1", slog.New(slog.NewTextHandler(&log, nil)))
+	traces, stop, err := telemetry.StartTraces(t.Context(), "v1", slog.New(slog.NewTextHandler(&log, nil)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if traces.Handler != nil {
+	if traces != nil {
 		ctx := metadata.NewIncomingContext(t.Context(), metadata.Pairs("b3", strings.Repeat("41", 16)+"-"+strings.Repeat("42", 8)+"-1"))
-		traces.Handler.HandleRPC(traces.Handler.TagRPC(ctx, &stats.RPCTagInfo{FullMethodName: "/Service/Method"}), &stats.End{})
+		traces.HandleRPC(traces.TagRPC(ctx, &stats.RPCTagInfo{FullMethodName: "/Service/Method"}), &stats.End{})
 	}
-	traces.Close(t.Context())
+	stop()
 	collector.Close()
 	return received.String(), log.String()
 }

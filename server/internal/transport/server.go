@@ -98,6 +98,7 @@ func (s *Server) Serve(ctx context.Context, grpcListener, httpListener net.Liste
 	case err = <-failed:
 	case <-ctx.Done():
 	}
+	s.config.Log.Info("stopping")
 	stopChecking()
 	s.health.Shutdown()
 	if err == nil {

@@ -10,15 +10,10 @@ import (
 	"sync"
 )
 
-// TLSFiles names PEM files. With ClientCA, clients must show a certificate too.
-type TLSFiles struct {
-	Cert, Key, ClientCA string
-}
-
-// NewTLS returns a configuration that looks at its files at each handshake, and keeps
-// the last good ones while the files are missing, half written or wrong.
-func NewTLS(files TLSFiles, log *slog.Logger) (*tls.Config, error) {
-	r := &reloader{files: files, log: log}
+// NewTLS returns a configuration that looks at its PEM files at each handshake, and keeps the last good
+// ones while they are missing, half written or wrong. With authorities, clients must show a certificate too.
+func NewTLS(certFile, keyFile, clientCAFile string, log *slog.Logger) (*tls.Config, error) {
+	r := &reloader{certFile: certFile, keyFile: keyFile, caFile: clientCAFile, log: log}
 	if err := r.reload(); err != nil {
 		return nil, err
 	}
@@ -26,8 +21,8 @@ func NewTLS(files TLSFiles, log *slog.Logger) (*tls.Config, error) {
 }
 
 type reloader struct {
-	files TLSFiles
-	log   *slog.Logger
+	certFile, keyFile, caFile string
+	log                       *slog.Logger
 
 	mu       sync.Mutex
 	contents [3]string // of the files when they were last read
@@ -49,9 +44,9 @@ func (r *reloader) config(*tls.ClientHelloInfo) (*tls.Config, error) {
 // reload compares contents, since a file can change and keep its time and size. It
 // returns an error once for each bad state of the files.
 func (r *reloader) reload() error {
-	cert, certErr := os.ReadFile(r.files.Cert)
-	key, keyErr := os.ReadFile(r.files.Key)
-	authorities, caErr := os.ReadFile(r.files.ClientCA) // its error matters only if a file is named
+	cert, certErr := os.ReadFile(r.certFile)
+	key, keyErr := os.ReadFile(r.keyFile)
+	authorities, caErr := os.ReadFile(r.caFile) // its error matters only if a file is named
 	contents := [...]string{string(cert), string(key), string(authorities)}
 	if r.good != nil && contents == r.contents {
 		return nil
@@ -62,13 +57,13 @@ func (r *reloader) reload() error {
 	}
 	pair, err := tls.X509KeyPair(cert, key)
 	if err != nil {
-		return fmt.Errorf("%s and %s: %w", r.files.Cert, r.files.Key, err)
+		return fmt.Errorf("%s and %s: %w", r.certFile, r.keyFile, err)
 	}
 	config := &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"}}
-	if r.files.ClientCA != "" {
+	if r.caFile != "" {
 		config.ClientAuth, config.ClientCAs = tls.RequireAndVerifyClientCert, x509.NewCertPool()
 		if !config.ClientCAs.AppendCertsFromPEM(authorities) {
-			return cmp.Or(caErr, fmt.Errorf("%s holds no PEM certificate", r.files.ClientCA))
+			return cmp.Or(caErr, fmt.Errorf("%s holds no PEM certificate", r.caFile))
 		}
 	}
 	r.good = config

@@ -1,8 +1,10 @@
 package pebblestore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"sort"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -90,26 +92,14 @@ func (s *Store) lookUpPage(key store.Key, from int) (page []store.Entry, err err
 	return page, nil
 }
 
-// lookUpLast is scanLast by lookups. All writes may be waiting for it, so it doubles its
-// step for as long as it finds entries, and starts again from 1 when it has gone too far.
+// lookUpLast is scanLast by lookups, in a binary search for the first entry that is not there.
 func (s *Store) lookUpLast(key store.Key) (store.Entry, error) {
-	last, err := s.lookUp(key, 0)
-	if err != nil {
-		return store.Entry{}, err
+	length := sort.Search(endSeq, func(seq int) bool {
+		_, err := s.lookUp(key, seq)
+		return err != nil
+	})
+	if _, err := s.lookUp(key, length); length == 0 || !errors.Is(err, store.ErrNotFound) {
+		return store.Entry{}, cmp.Or(err, store.ErrUnavailable) // it was found only this time
 	}
-	step := 1
-	for {
-		next, err := s.lookUp(key, last.Seq+step)
-		switch {
-		case err == nil:
-			last = next
-			step *= 2
-		case step > 1:
-			step = 1
-		case errors.Is(err, store.ErrNotFound):
-			return last, nil
-		default:
-			return store.Entry{}, err
-		}
-	}
+	return s.lookUp(key, length-1)
 }

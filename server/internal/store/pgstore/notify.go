@@ -41,10 +41,7 @@ func (s *Store) announce(key store.Key) {
 
 func (s *Store) sendNotifications() {
 	for key := range s.changed {
-		keys := []store.Key{key}
-		for range len(s.changed) {
-			keys = append(keys, <-s.changed)
-		}
+		keys := store.Gather(key, s.changed, func(store.Key) int { return keySize })
 		s.notify(keys)
 		if len(keys) >= busyKeys {
 			time.Sleep(busyPause)

@@ -3,7 +3,6 @@ package pgstore
 import (
 	"context"
 	"fmt"
-	"runtime"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -13,10 +12,7 @@ import (
 
 // Reads share queries as writes share commits, because a replica reads before most
 // answers. A long log comes a page at a time, so it holds up no other game for long.
-const (
-	readers     = 2
-	readsAtOnce = 1024
-)
+const readers = 2
 
 // readSQL returns a page of each log.
 const readSQL = `SELECT place, seq, data, expires
@@ -67,28 +63,12 @@ func (s *Store) await(ctx context.Context, r *read) error {
 
 func (s *Store) serveReads() {
 	for first := range s.reads {
-		runtime.Gosched() // callers that are ready to run get to join
-		reads := s.addWaiting([]*read{first})
+		reads := store.Gather(first, s.reads, func(*read) int { return keySize })
 		err := s.fetch(reads)
 		for _, r := range reads {
 			r.done <- err
 		}
 	}
-}
-
-func (s *Store) addWaiting(reads []*read) []*read {
-	for len(reads) < readsAtOnce {
-		select {
-		case r, open := <-s.reads:
-			if !open {
-				return reads
-			}
-			reads = append(reads, r)
-		default:
-			return reads
-		}
-	}
-	return reads
 }
 
 func (s *Store) fetch(reads []*read) error {
