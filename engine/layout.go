@@ -76,13 +76,10 @@ const (
 	alreadyOpen
 )
 
-var layoutKinds = func() (kinds [256]layoutKind) {
-	kinds['E'], kinds['.'], kinds['M'], kinds['*'] = hiddenSafe, hiddenSafe, hiddenMine, hiddenMine
-	for _, c := range "B12345678" {
-		kinds[c] = alreadyOpen
-	}
-	return kinds
-}()
+var layoutKinds = [256]layoutKind{
+	'E': hiddenSafe, '.': hiddenSafe, 'M': hiddenMine, '*': hiddenMine, 'B': alreadyOpen,
+	'1': alreadyOpen, '2': alreadyOpen, '3': alreadyOpen, '4': alreadyOpen, '5': alreadyOpen, '6': alreadyOpen, '7': alreadyOpen, '8': alreadyOpen,
+}
 
 func checkShape(rows []string) error {
 	if len(rows) < 1 || len(rows) > MaxSide {

@@ -97,33 +97,23 @@ func (t *Tracker) learn(i int, char byte) bool {
 	return true
 }
 
-// Risk is [Tracker.RiskAt] for a move that is made at the first of its cells.
-func (t *Tracker) Risk(ctx context.Context, cells []engine.Cell) (Risk, error) {
-	var at engine.Cell
-	if len(cells) > 0 {
-		at = cells[0]
-	}
-	return t.RiskAt(ctx, at, cells)
-}
-
-// RiskAt returns the risk of a move that is made at one cell, and opens all the given
-// cells at once. [engine.Game.Targets] lists those.
+// Risk returns the risk of a move that opens all the given cells at once, which
+// [engine.Game.Targets] lists. The move counts as made at the first. An open cell adds
+// no risk, so put a chord's own cell in front.
 //
 // The error is an [*engine.FieldError] for a cell off the board, or matches
 // [ErrImpossible], [ErrTooHard] or the error of ctx. After ErrTooHard, a later
 // position may still have an answer. A call that ctx ends uses up no budget, so
 // it can be made again without changing any answer.
-func (t *Tracker) RiskAt(ctx context.Context, at engine.Cell, cells []engine.Cell) (Risk, error) {
+func (t *Tracker) Risk(ctx context.Context, cells []engine.Cell) (Risk, error) {
 	p := t.known
 	if broken, ok := p.deduce(); !ok {
 		return Risk{}, impossibleError{p: p, clue: broken}
 	}
-	err := checkCell("", at, p.rows, p.cols)
 	for _, c := range cells {
-		err = cmp.Or(err, checkCell("", c, p.rows, p.cols))
-	}
-	if err != nil {
-		return Risk{}, err
+		if err := checkCell("", c, p.rows, p.cols); err != nil {
+			return Risk{}, err
+		}
 	}
 	if doubtful, anyMined := p.undecidedAmong(cells); len(doubtful) == 0 && !anyMined {
 		return Risk{}, nil
@@ -133,7 +123,7 @@ func (t *Tracker) RiskAt(ctx context.Context, at engine.Cell, cells []engine.Cel
 	}
 
 	b := newBudget(ctx, t.stepsLeft)
-	risk, err := t.countRisk(at, cells, b)
+	risk, err := t.countRisk(cells, b)
 	if err != nil || t.stepsLeft-b.left > keepCounterSteps {
 		t.counter = counter{}
 	}
@@ -144,7 +134,7 @@ func (t *Tracker) RiskAt(ctx context.Context, at engine.Cell, cells []engine.Cel
 }
 
 // countRisk counts the position's layouts, and keeps the cells that this decides.
-func (t *Tracker) countRisk(at engine.Cell, cells []engine.Cell, b *budget) (Risk, error) {
+func (t *Tracker) countRisk(cells []engine.Cell, b *budget) (Risk, error) {
 	p, c := t.known, &t.counter
 	doubtful, anyMined := p.undecidedAmong(cells)
 	var allSafe weight // the layouts with no mine in cells, if several are in doubt
@@ -167,7 +157,7 @@ func (t *Tracker) countRisk(at engine.Cell, cells []engine.Cell, b *budget) (Ris
 		return Risk{MineProbability: chance, LowestProbability: c.lowestProbability()}, nil
 	}
 	b.left -= len(p.safe) // not spend, as a call must not fail once it has changed p
-	return Risk{MineProbability: chance, SafeCell: new(p.nearest(at, p.safe))}, nil
+	return Risk{MineProbability: chance, SafeCell: new(p.nearest(cells[0], p.safe))}, nil
 }
 
 // chanceOfAnyMine returns the chance that one of some undecided cells is a mine. If

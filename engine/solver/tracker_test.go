@@ -89,6 +89,9 @@ func TestRisksAndSafeCellsMatchBruteForce(t *testing.T) {
 		o := newOracle(board, mines)
 		from := at(rng.IntN(len(board)), rng.IntN(len(board[0])))
 		cells := slices.DeleteFunc(hiddenCells(board), func(engine.Cell) bool { return rng.IntN(4) > 0 })
+		if slices.Contains(o.hidden, from) {
+			cells = append(cells, from) // only a chord is made at a cell that it does not open
+		}
 		hits := slices.DeleteFunc(slices.Clone(o.layouts), func(l uint) bool { return l&o.set(cells) == 0 })
 
 		want := solver.Risk{MineProbability: float64(len(hits)) / float64(len(o.layouts))}
@@ -101,7 +104,7 @@ func TestRisksAndSafeCellsMatchBruteForce(t *testing.T) {
 		}
 		tracker, err := solver.NewTracker(board, mines)
 		wantError(t, err, nil)
-		got, err := tracker.RiskAt(t.Context(), from, cells)
+		got, err := tracker.Risk(t.Context(), append([]engine.Cell{from}, cells...))
 		wantError(t, err, nil)
 		if !closeTo(got.MineProbability, want.MineProbability) || !reflect.DeepEqual(got.SafeCell, want.SafeCell) {
 			t.Fatalf("%v from %v: got %v and %v, want %v and %v, with %d mines in\n%s",

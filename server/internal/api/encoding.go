@@ -3,20 +3,13 @@ package api
 import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
-
-	"github.com/minesweeper/minesweeper/server/internal/games"
 )
 
-// encoded is a reply in protobuf.
-type encoded []byte
-
 // Encode returns the bytes of what a handler has sent, which the caller must not change.
+// That is a message or, for a watcher or a simulation, something that has its own bytes.
 func Encode(response any, json bool) ([]byte, error) {
-	switch response := response.(type) {
-	case *games.Message:
-		return response.Bytes(json)
-	case encoded:
-		return response, nil
+	if encoded, ok := response.(interface{ Bytes(bool) ([]byte, error) }); ok {
+		return encoded.Bytes(json)
 	}
 	if json {
 		return protojson.Marshal(response.(proto.Message))

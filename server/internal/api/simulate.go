@@ -44,11 +44,7 @@ func (s *service) Simulate(stream grpc.BidiStreamingServer[pb.SimulateRequest, p
 		if err != nil {
 			return err
 		}
-		response, err := sim.encode()
-		if err == nil {
-			err = stream.SendMsg(response)
-		}
-		if err != nil {
+		if err := stream.SendMsg(sim); err != nil {
 			return err
 		}
 	}

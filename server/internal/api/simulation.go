@@ -95,9 +95,9 @@ func (s *simulation) allocate() error {
 	return nil
 }
 
-// encode returns the whole response. A stream goes on before a small reply is written, so
-// only a large one can share its memory with the next step.
-func (s *simulation) encode() (encoded, error) {
+// Bytes returns the whole response, never in JSON, as only gRPC serves Simulate. A stream goes on
+// before a small reply is written, so only a large one can share its memory with the next step.
+func (s *simulation) Bytes(bool) ([]byte, error) {
 	boards := s.encodedBoards
 	if len(boards) <= admission.SmallBytes {
 		boards = bytes.Clone(boards)

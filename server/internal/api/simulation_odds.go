@@ -16,11 +16,9 @@ func (s *simulation) updateOdds(ctx context.Context, i int) error {
 	if !s.games[i].staleOdds {
 		return nil
 	}
-	if err := s.writeOdds(ctx, i); err != nil {
-		return err
-	}
-	s.games[i].staleOdds = false
-	return nil
+	err := s.writeOdds(ctx, i)
+	s.games[i].staleOdds = err != nil
+	return err
 }
 
 func (s *simulation) writeOdds(ctx context.Context, i int) error {

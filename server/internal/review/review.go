@@ -120,7 +120,7 @@ func (r *Reviewer) judge(ctx context.Context, move engine.Move) (solver.Risk, er
 	if r.tracker == nil || r.protected || !opensCells(move) {
 		return solver.Risk{}, nil
 	}
-	risk, err := r.tracker.RiskAt(ctx, move.Cell, r.game.Targets(move))
+	risk, err := r.tracker.Risk(ctx, append([]engine.Cell{move.Cell}, r.game.Targets(move)...))
 	if errors.Is(err, solver.ErrTooHard) {
 		r.report.GuessesIncomplete = true
 		return solver.Risk{}, nil

@@ -5,10 +5,20 @@ package main
 import (
 	"io/fs"
 	"log/slog"
+	"math"
 	"os"
 	"path/filepath"
 	"syscall"
 )
+
+// maxOpenFiles returns 0 if it is not known.
+func maxOpenFiles() int {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
+		return 0
+	}
+	return int(min(limit.Cur, math.MaxInt32))
+}
 
 // keepFilesPrivate lets only the server's user read the store and its backups, which give
 // away every game's mines. It leaves the two folders alone, since they may be mounts or
