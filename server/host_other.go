@@ -4,7 +4,7 @@ package main
 
 import "log/slog"
 
-func maxOpenFiles() int { return 0 }
+func maxOpenFiles() int { return unlimited }
 
 // keepFilesPrivate has nothing to do where files take their access rights from their folder.
 func (*storeFlags) keepFilesPrivate(*slog.Logger) {}

@@ -5,19 +5,17 @@ package main
 import (
 	"io/fs"
 	"log/slog"
-	"math"
 	"os"
 	"path/filepath"
 	"syscall"
 )
 
-// maxOpenFiles returns 0 if it is not known.
 func maxOpenFiles() int {
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
-		return 0
+		return unlimited
 	}
-	return int(min(limit.Cur, math.MaxInt32))
+	return int(min(limit.Cur, unlimited))
 }
 
 // keepFilesPrivate lets only the server's user read the store and its backups, which give

@@ -35,17 +35,19 @@ func (f *limitFlags) validateLimits() error {
 	return nil
 }
 
-// A host is what the process may use. A memory or a count of files of 0 is no limit.
+const unlimited = math.MaxInt
+
+// A host is what the process may use. Where it has no limit, it has [unlimited].
 type host struct {
 	cores, memory, files int
 }
 
 func hostLimits() host {
 	memory, err := memlimit.FromCgroup()
-	if err != nil || memory > math.MaxInt {
-		memory = 0
+	if err != nil {
+		memory = unlimited
 	}
-	return host{cores: admission.Cores(), memory: int(memory), files: maxOpenFiles()}
+	return host{cores: admission.Cores(), memory: int(min(memory, unlimited)), files: maxOpenFiles()}
 }
 
 type limits struct {
@@ -69,9 +71,6 @@ func (f *limitFlags) resolveLimits(h host) limits {
 	const minCacheSize, minCount = 8 << 20, 32
 	l := limits{cacheSize: 256 << 20, callMemory: max(192<<20, h.cores*24<<20), calls: 4096, streams: 50_000, conns: 50_000}
 	left := float64(h.memory - fixedBytes)
-	if h.memory == 0 {
-		left = math.Inf(1)
-	}
 
 	scale := min(1, left/2/float64(l.budgetBytes()))
 	l.cacheSize = orDefault(f.CacheSize, max(minCacheSize, scale*float64(l.cacheSize)))
@@ -81,9 +80,7 @@ func (f *limitFlags) resolveLimits(h host) limits {
 	left -= float64(l.budgetBytes())
 	l.calls = orDefault(f.MaxInflight, max(minCount, min(float64(l.calls), left/4/callBytes)))
 	left -= float64(l.calls * callBytes)
-	if h.files > 0 { // the store needs files too
-		l.conns = min(l.conns, max(h.files/2, h.files-2000))
-	}
+	l.conns = min(l.conns, max(h.files/2, h.files-2000)) // the store needs files too
 	scale = min(1, left/float64(l.streams*callBytes+l.conns*connBytes))
 	l.streams = orDefault(f.MaxWatchers, max(minCount, scale*float64(l.streams)))
 	l.conns = orDefault(f.MaxConnections, max(minCount, scale*float64(l.conns)))
@@ -99,12 +96,12 @@ func orDefault[T int | byteSize](given *T, otherwise float64) int {
 
 func (l limits) log(log *slog.Logger, h host) {
 	size := func(bytes int) string { return humanize.IBytes(uint64(bytes)) }
-	if h.memory > 0 {
+	if h.memory < unlimited {
 		log = log.With("container-memory", size(h.memory))
 	}
 	log.Info("limits", "cache-size", size(l.cacheSize), "call-memory", size(l.callMemory),
 		"max-inflight", l.calls, "max-watchers", l.streams, "max-connections", l.conns)
-	if most := fixedBytes + l.budgetBytes() + l.countedBytes(); h.memory > 0 && most > h.memory {
+	if most := fixedBytes + l.budgetBytes() + l.countedBytes(); most > h.memory {
 		log.Warn("at these limits the server may need more memory than its container has", "most", size(most))
 	}
 }

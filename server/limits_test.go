@@ -74,18 +74,18 @@ func wantExpiry(t *testing.T, c servertest.Client) {
 func TestTheDefaultLimitsFitTheHost(t *testing.T) {
 	t.Parallel()
 	var defaults limitFlags
-	wantEqual(t, "on a plain host", defaults.resolveLimits(host{cores: 2}), limits{cacheSize: 256 << 20, callMemory: 192 << 20, calls: 4096, streams: 50_000, conns: 50_000})
-	wantEqual(t, "connections, with 20,000 files", defaults.resolveLimits(host{cores: 2, files: 20_000}).conns, 18_000)
+	wantEqual(t, "on a plain host", defaults.resolveLimits(host{cores: 2, memory: unlimited, files: unlimited}), limits{cacheSize: 256 << 20, callMemory: 192 << 20, calls: 4096, streams: 50_000, conns: 50_000})
+	wantEqual(t, "connections, with 20,000 files", defaults.resolveLimits(host{cores: 2, memory: unlimited, files: 20_000}).conns, 18_000)
 	for memory := 256 << 20; memory < 64<<30; memory += memory / 8 {
 		for _, cores := range []int{1, 64} {
-			l := defaults.resolveLimits(host{cores: cores, memory: memory})
+			l := defaults.resolveLimits(host{cores: cores, memory: memory, files: unlimited})
 			if most := fixedBytes + l.budgetBytes() + l.countedBytes(); most > memory || most < min(memory, 10<<30)*9/10 {
 				t.Errorf("in %d MiB on %d cores, %+v may take %d MiB", memory>>20, cores, l, most>>20)
 			}
 		}
 	}
 	given := limitFlags{CacheSize: new(byteSize(1 << 30)), MaxWatchers: new(7)}
-	l := given.resolveLimits(host{cores: 2, memory: 512 << 20})
+	l := given.resolveLimits(host{cores: 2, memory: 512 << 20, files: unlimited})
 	wantEqual(t, "what is given", [...]int{l.cacheSize, l.streams}, [...]int{1 << 30, 7})
 }
 

@@ -93,7 +93,7 @@ func (s sharedStore) Append(entries []store.Entry) (results []error) {
 	defer s.appending.Unlock()
 	for _, e := range entries {
 		before, _ := s.Store.Read(context.Background(), e.Key, max(0, e.Seq-1))
-		if e.After != nil && len(before) > 0 && !bytes.Equal(store.Checksum(before[0].Data), e.After) {
+		if e.After != nil && len(before) > 0 && !bytes.HasSuffix(before[0].Data, e.After) {
 			results = append(results, store.ErrConflict)
 		} else {
 			results = append(results, s.testStore.Append([]store.Entry{e})...)

@@ -70,10 +70,8 @@ func (c *copier) copyGames(ctx context.Context, keys []Key) error {
 }
 
 func (c *copier) write(ctx context.Context) error {
-	if len(c.pending) > 0 {
-		if err := c.to.Import(c.pending); err != nil {
-			return err
-		}
+	if err := c.to.Import(c.pending); err != nil {
+		return err
 	}
 	c.tally.Entries += len(c.pending)
 	c.tally.Copied += c.pendingGames

@@ -27,7 +27,7 @@ type Entry struct {
 	// Expires is when the game may be swept if no entry follows this one, to the
 	// microsecond. Zero means never. It may be earlier than that of the entry before.
 	Expires time.Time
-	// After, if set, is the [Checksum] of the entry before. See [Shared].
+	// After, if set, is the [End.Checksum] of the log before it. See [Shared].
 	After []byte
 }
 
@@ -37,7 +37,7 @@ func (e *Entry) Expired(now time.Time) bool { return !e.Expires.IsZero() && !e.E
 // End returns the end of a log whose last entry is e.
 func (e *Entry) End() End {
 	end := End{Length: e.Seq + 1}
-	copy(end.Checksum[:], Checksum(e.Data))
+	copy(end.Checksum[:], e.Data[max(0, len(e.Data)-len(end.Checksum)):])
 	return end
 }
 
@@ -124,6 +124,6 @@ type Shared interface {
 type End struct {
 	// Length is the count of entries.
 	Length int
-	// Checksum is the [Checksum] of the last.
+	// Checksum is the end of the last entry's data, which stands for all of it.
 	Checksum [4]byte
 }

@@ -34,9 +34,6 @@ func (c *codec) seal() []byte {
 	return binary.BigEndian.AppendUint32(c.data, crc32.Checksum(c.data, castagnoli))
 }
 
-// Checksum returns the end of an entry's data, which stands for all of it.
-func Checksum(data []byte) []byte { return data[max(0, len(data)-crc32.Size):] }
-
 func newReader(data []byte) codec {
 	end := len(data) - crc32.Size
 	if end < 1 || crc32.Checksum(data[:end], castagnoli) != binary.BigEndian.Uint32(data[end:]) {

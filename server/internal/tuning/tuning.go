@@ -41,7 +41,7 @@ var ballast []byte
 
 // Collector makes the garbage collector wait for 64 MiB of garbage, plus a quarter of
 // the live heap. By default a small heap is collected far more often, which costs speed,
-// and a large one doubles. Near a memoryLimit other than 0, it collects as often as it must.
+// and a large one doubles. Near memoryLimit, it collects as often as it must.
 // It leaves GOGC and GOMEMLIMIT in charge if either is set.
 func Collector(memoryLimit int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
@@ -49,7 +49,6 @@ func Collector(memoryLimit int) {
 	}
 	ballast = make([]byte, 4*64<<20)
 	debug.SetGCPercent(25)
-	if memoryLimit > 0 { // the rest is for the program's code, and for the store's memory outside the heap
-		debug.SetMemoryLimit(int64(memoryLimit/4*3 + len(ballast)))
-	}
+	// The last quarter is for the program's code, and for the store's memory outside the heap.
+	debug.SetMemoryLimit(int64(memoryLimit/4*3 + len(ballast)))
 }

@@ -5,6 +5,7 @@
 package pebblestore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,6 +67,7 @@ func Open(options Options) (*Store, error) {
 			return nil, err
 		}
 	}
+	options.MaxSize = cmp.Or(options.MaxSize, math.MaxUint64)
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Store{options: options, log: logger{options.Log}, stop: stop, ends: map[store.Key]logEnd{}}
 	s.backoff.stopped = ctx.Done()
@@ -119,9 +121,6 @@ func (s *Store) openDB() (err error) {
 // small ones come to be reused sooner after a start.
 func (o *Options) memtableSize() uint64 {
 	const smallest, largest = 64 << 10, 2 << 20
-	if o.MaxSize == 0 {
-		return largest
-	}
 	return min(max(o.MaxSize/64, smallest), largest)
 }
 

@@ -52,7 +52,7 @@ func (s *Store) checkSpaceForGames(free uint64) error {
 		return &gamelog.LimitError{Limit: "free_disk_space", Cause: fmt.Sprintf("the store is full: its disk has %s free, and new games need %s",
 			humanize.IBytes(free), humanize.IBytes(minFreeForGames))}
 	}
-	if limit := s.options.MaxSize; limit > 0 && s.recentSize() > limit {
+	if limit := s.options.MaxSize; s.recentSize() > limit {
 		return &gamelog.LimitError{Limit: "max_store_size", Cause: fmt.Sprintf("the store is full: it holds %s, and --max-store-size is %s",
 			humanize.IBytes(s.size.bytes), humanize.IBytes(limit))}
 	}
@@ -61,11 +61,7 @@ func (s *Store) checkSpaceForGames(free uint64) error {
 
 // bytesLeftForGames returns how much the store may grow before it refuses new games.
 func (s *Store) bytesLeftForGames() uint64 {
-	left := excess(s.freeSpace(), minFreeForGames)
-	if s.options.MaxSize > 0 {
-		return min(left, excess(s.options.MaxSize, s.recentSize()))
-	}
-	return left
+	return min(excess(s.freeSpace(), minFreeForGames), excess(s.options.MaxSize, s.recentSize()))
 }
 
 // excess returns a - b, or 0 if b is more.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"flag"
 	"log"
+	"math"
 	"net"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	tuning.Collector(0)
+	tuning.Collector(math.MaxInt)
 	tuning.SpareThreads()
 	server := grpc.NewServer(tuning.ServerOptions()...)
 	pb.RegisterMinesweeperServiceServer(server, &noop{moved: make(chan struct{})})
