@@ -231,9 +231,10 @@ func TestAStalledBrowserCostsOnlyItsOwnConnection(t *testing.T) {
 	// More replies than a socket's buffers hold, asked for in a row.
 	request := fmt.Sprintf(`{"gameId": %q}`, id)
 	request = fmt.Sprintf("POST %s HTTP/1.1\r\nHost: test\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", methodURL(address, "GetGame"), len(request), request)
-	for range 30 {
+	for range 10 {
 		stalled, err := net.Dial("tcp", address)
 		must(t, err)
+		must(t, stalled.(*net.TCPConn).SetReadBuffer(4<<10))
 		defer func() { _ = stalled.Close() }()
 		_, err = io.WriteString(stalled, strings.Repeat(request, 20))
 		must(t, err)

@@ -2,6 +2,7 @@ package pebblestore
 
 import (
 	"errors"
+	"math"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -77,7 +78,7 @@ func deleteGames(t *testing.T, s *Store, end int) {
 }
 
 func TestAFillingDiskStopsNewGamesAndThenMoves(t *testing.T) {
-	s, disk := openOnQuotaDisk(t, 0)
+	s, disk := openOnQuotaDisk(t, math.MaxUint64)
 	check(t, add(s, 1, 0, 10), nil)
 
 	disk.leaveFree(200 << 20)
@@ -95,7 +96,7 @@ func TestAFillingDiskStopsNewGamesAndThenMoves(t *testing.T) {
 func TestAFullDiskRecoversWhenGamesAreDeleted(t *testing.T) {
 	t.Parallel()
 	const games = 400
-	s, disk := openOnQuotaDisk(t, 0)
+	s, disk := openOnQuotaDisk(t, math.MaxUint64)
 	addGames(t, s, 0, games, 0, 100_000)
 	disk.leaveFree(65 << 20)
 	check(t, s.Ping(t.Context()), store.ErrUnavailable)
