@@ -59,7 +59,7 @@ type Controller struct {
 
 	queue         []*waiter             // oldest first
 	queuedStreams [closed]chan struct{} // has an item for each stream in the queue, by class as pending is
-	yielding      [closed]chan struct{} // and for each that yields, with the readers of sockets under idle
+	yielding      [closed]chan struct{} // and for each that yields; the index idle is for the readers of sockets
 	grants        int                   // how many waiters have left the queue with what they wanted
 	freed         bool                  // memory or a slot has come back since the queue was searched
 	shortages     map[shortage]*Conn

@@ -443,6 +443,19 @@ func TestAFloodOfHeadersDisplacesOnlyItsOwnCalls(t *testing.T) {
 	}, func(c *Config) { c.MaxConns = maxPending })
 }
 
+func TestSilentCallsGiveWayToAProxysBurst(t *testing.T) {
+	onRig(t, func(r rig) {
+		for range maxPending {
+			r.open().begin(player)
+		}
+		pass(patience + sweepInterval)
+		proxy := r.open()
+		for _, call := range []*testCall{proxy.begin(player), proxy.begin(player), proxy.begin(player)} {
+			want(r, "a call of the burst", call.Received(0, "game"), nil)
+		}
+	}, func(c *Config) { c.MaxConns = 2 * maxPending })
+}
+
 func TestWaitingForMemoryIsNotTheCallersDelay(t *testing.T) {
 	onRig(t, func(r rig) {
 		conn := r.open()

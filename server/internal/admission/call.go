@@ -113,15 +113,16 @@ func (conn *Conn) Begin(ctx context.Context, header Header, canceler Canceler) (
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
-// displaceOne ends a pending call, in the class that has most. It takes the oldest of the connection
-// that has most, since beside a quick flood any caller's request soon is the oldest of all.
+// displaceOne ends the oldest pending call of the class that has most. If even that one is new, a
+// flood has outrun it, and the call that goes is the oldest of the connection that has most.
 func (c *Controller) displaceOne() {
 	calls := &c.pending[publicCalls]
 	if c.pending[tokenCalls].Len() > calls.Len() {
 		calls = &c.pending[tokenCalls]
 	}
 	displaced := calls.Front().Value.(*Call)
-	for next := calls.Front(); next != nil && displaced.conn.pending <= calls.Len()/2; next = next.Next() {
+	isNew := time.Duration(displaced.deadline.Load())-c.now() > RequestTimeout-patience
+	for next := calls.Front(); isNew && next != nil && displaced.conn.pending <= calls.Len()/2; next = next.Next() {
 		if call := next.Value.(*Call); call.conn.pending > displaced.conn.pending {
 			displaced = call
 		}

@@ -29,7 +29,7 @@ type Conn struct {
 	element    *list.Element // in the list of its state
 
 	calls      [closed]int // by the state that they put it in
-	pending    int         // those that are not admitted
+	pending    int         // those in the controller's pending lists
 	replyBytes int         // what its calls hold, or wait for
 	bytesRead  uint        // only the socket's reader counts them
 	// lastWrite is when its caller last took any reply, by the controller's clock.

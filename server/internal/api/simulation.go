@@ -71,7 +71,7 @@ func bytesPerCell(setup *pb.SimulateSetup) int {
 	return size
 }
 
-// cost estimates the memory of the games, of the response and its encoded copy, and of the hidden board.
+// cost estimates the memory of the games, of the response and at most one copy, and of the hidden board.
 func (s *simulation) cost() admission.Cost {
 	return admission.Cost{Kept: int(s.setup.Games)*(gamelog.BoardBytes(s.Spec)+2*s.cells()*bytesPerCell(s.setup)) + s.cells()}
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/minesweeper/minesweeper/server/internal/gamelog"
 )
 
-// render moves the cursor past its next batch and returns that, as costly work if the board is large. It takes
-// the batch from the feed if another watcher has rendered it by then.
+// render returns the next batch and moves past it, as costly work if the board is large. It
+// takes the batch from the feed if another watcher has rendered it by then.
 func (c *Cursor) render(ctx context.Context) (batch *Batch, err error) {
 	m := c.manager
 	g := m.cache.pin(c.game.key)

@@ -81,7 +81,7 @@ type Store interface {
 
 	// Read returns a page of a game's entries, from Seq from on. Unless [PageIsFull],
 	// all that were appended before the call are among them. It fails with ErrCorrupt,
-	// or with ErrNotFound if there is no such game or its log ends before that entry.
+	// or with ErrNotFound if there is no such game or it has no entry with that Seq.
 	// It may return an entry whose Append is still under way in this process.
 	Read(ctx context.Context, key Key, from int) ([]Entry, error)
 

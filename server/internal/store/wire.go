@@ -19,8 +19,8 @@ import (
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// A codec writes the fields that it is shown, or reads into them. So one function states an
-// entry's layout for both directions. A reader keeps its first error, and then has no data.
+// A codec writes the fields that it is shown, or reads into them. So one function states an entry's
+// layout for both. Even a writer stores into them, so none may be shared. A reader keeps its first error.
 type codec struct {
 	data    []byte // what has been written, or is left to read
 	reading bool

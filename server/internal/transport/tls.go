@@ -11,7 +11,7 @@ import (
 )
 
 // NewTLS returns a configuration that looks at its PEM files at each handshake, and keeps the last good
-// ones while they are missing, half written or wrong. With authorities, clients must show a certificate too.
+// ones while they are missing, half written or wrong. With a clientCAFile, clients must show a certificate too.
 func NewTLS(certFile, keyFile, clientCAFile string, log *slog.Logger) (*tls.Config, error) {
 	r := &reloader{certFile: certFile, keyFile: keyFile, caFile: clientCAFile, log: log}
 	if err := r.reload(); err != nil {

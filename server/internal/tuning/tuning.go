@@ -29,7 +29,7 @@ func ServerOptions() []grpc.ServerOption {
 
 // SpareThreads lets Go run two more goroutines at once than there are cores. One stands in for
 // the thread that waits for the store's sync, and one lets the kernel run a move ahead of long
-// work. It does nothing under a limit on the CPU, which more threads would only use up sooner.
+// work. It does nothing where a cgroup allows fewer cores than there are, as it would be throttled.
 func SpareThreads() {
 	if os.Getenv("GOMAXPROCS") == "" && runtime.GOMAXPROCS(0) == runtime.NumCPU() {
 		runtime.GOMAXPROCS(runtime.NumCPU() + 2)

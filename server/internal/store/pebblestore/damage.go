@@ -99,7 +99,7 @@ func (s *Store) lookUpLast(key store.Key) (store.Entry, error) {
 		return err != nil
 	})
 	if _, err := s.lookUp(key, length); length == 0 || !errors.Is(err, store.ErrNotFound) {
-		return store.Entry{}, cmp.Or(err, store.ErrUnavailable) // it was found only this time
+		return store.Entry{}, cmp.Or(err, store.ErrUnavailable) // with no error, the search met one that has passed
 	}
 	return s.lookUp(key, length-1)
 }
