@@ -271,6 +271,8 @@ func (p tab) centre(selector string) (x, y float64) {
 	p.tb.Helper()
 	p.want("true", `(element => {
 		if (!element || element.disabled) return false;
+		const reviewIsDue = document.querySelector("#open-review")?.disabled && !document.querySelector("#result-detail").textContent;
+		if (element.closest("#result") && reviewIsDue) return false; // its verdict may move the buttons
 		element.scrollIntoView({block: "nearest", inline: "nearest"});
 		const box = element.getBoundingClientRect();
 		window.point = [box.x + box.width / 2, box.y + box.height / 2];

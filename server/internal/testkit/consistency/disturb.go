@@ -2,6 +2,7 @@ package consistency
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -19,6 +20,7 @@ func (r *Race) Through(tb testing.TB, failures ...func()) error {
 	var (
 		playing   sync.WaitGroup
 		done      atomic.Bool
+		unstarted atomic.Pointer[error]
 		seeds     atomic.Uint64
 		mu        sync.Mutex
 		histories []*History
@@ -31,7 +33,7 @@ func (r *Race) Through(tb testing.TB, failures ...func()) error {
 			for {
 				history, err := r.Play(ctx, seeds.Add(1))
 				if err != nil {
-					tb.Errorf("NewGame: %v", err)
+					unstarted.Store(&err)
 					return
 				}
 				mu.Lock()
@@ -49,6 +51,9 @@ func (r *Race) Through(tb testing.TB, failures ...func()) error {
 		fail()
 	}
 	playing.Wait()
+	if err := unstarted.Load(); err != nil {
+		return fmt.Errorf("starting a game: %w", *err)
+	}
 
 	tb.Logf("checking %d games with %d acknowledged requests", len(histories), r.Acknowledged.Load())
 	for _, history := range histories {

@@ -24,8 +24,8 @@ func TestAPowerCutLosesNothing(t *testing.T) {
 
 func TestAPowerCutLosesMovesWithoutSyncing(t *testing.T) {
 	err := raceThroughPowerCuts(t, 2, func(disk vfs.FS) vfs.FS { return unsyncedLogs{disk} })
-	if err == nil || !strings.Contains(err.Error(), "kept once") {
-		t.Errorf("got %v, want lost moves", err)
+	if err == nil || !strings.Contains(err.Error(), "kept once") && !strings.Contains(err.Error(), "no such game") {
+		t.Errorf("got %v, want lost moves or a lost game", err)
 	}
 }
 
@@ -61,6 +61,13 @@ func (p *powered) Append(entries []store.Entry) []error {
 		return results
 	}
 	return slices.Repeat([]error{store.ErrUnavailable}, len(entries))
+}
+
+func (p *powered) Delete(ctx context.Context, key store.Key) error {
+	if err := p.Store.Delete(ctx, key); !p.off.Load() {
+		return err
+	}
+	return store.ErrUnavailable
 }
 
 func (p *powered) Read(ctx context.Context, key store.Key, from int) ([]store.Entry, error) {
