@@ -432,6 +432,9 @@ func TestAFloodOfHeadersDisplacesOnlyItsOwnCalls(t *testing.T) {
 	onRig(t, func(r rig) {
 		for _, connections := range []int{1, 40, maxPending / 2} {
 			slow := r.open().begin(player)
+			if connections <= 40 {
+				pass(5 * time.Second)
+			}
 			for range connections {
 				flood := r.open()
 				for range 2 * maxPending / connections {
@@ -454,6 +457,20 @@ func TestSilentCallsGiveWayToAProxysBurst(t *testing.T) {
 			want(r, "a call of the burst", call.Received(0, "game"), nil)
 		}
 	}, func(c *Config) { c.MaxConns = 2 * maxPending })
+}
+
+func TestABackendOpensThousandsOfStreamsAtOnce(t *testing.T) {
+	onRig(t, func(r rig) {
+		conn := r.open()
+		var calls []*testCall
+		for range 2 * maxPending {
+			calls = append(calls, conn.begin(backendSees))
+		}
+		for _, call := range calls {
+			must(r.t, call.Received(0, "game"))
+		}
+		want(r, "streams", r.Stats().Streams, len(calls))
+	}, func(c *Config) { c.MaxStreams = 4 * maxPending })
 }
 
 func TestWaitingForMemoryIsNotTheCallersDelay(t *testing.T) {

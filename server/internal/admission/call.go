@@ -43,6 +43,7 @@ type Call struct {
 	connState  connState // the least that it puts conn in
 	canceler   Canceler
 	method     Method
+	began      time.Duration
 	token      *token // nil if it showed none that is valid
 
 	class   *account
@@ -83,7 +84,7 @@ var errDisplaced = fmt.Errorf("%w: too many calls are waiting for their requests
 // keep nobody out: at that limit another gives way.
 func (conn *Conn) Begin(ctx context.Context, header Header, canceler Canceler) (context.Context, *Call) {
 	c := conn.controller
-	call := &Call{controller: c, conn: conn, canceler: canceler, method: header.Method, keptIn: replyBytes}
+	call := &Call{controller: c, conn: conn, canceler: canceler, method: header.Method, began: c.now(), keptIn: replyBytes}
 	call.token = c.config.Tokens.find(header.Authorization)
 	call.class, call.connState = c.public, publicCalls
 	if call.token != nil || (c.config.Tokens == nil && !header.Health) {
@@ -109,21 +110,26 @@ func (conn *Conn) Begin(ctx context.Context, header Header, canceler Canceler) (
 		call.cause.Store(&ErrBadToken)
 	} else if err := call.takeHeaderBytes(header.Bytes); err != nil {
 		call.cause.Store(new(err))
+	} else if header.Stream && call.class == c.server && c.server.used[streams] < c.config.MaxStreams/2 {
+		call.hold(streams, 1) // a backend may open thousands at once, and send their requests after that
+		call.moveTo(&c.calls)
 	}
 	return context.WithValue(ctx, callKey{}, call), call
 }
 
-// displaceOne ends the oldest pending call of the class that has most. If even that one is new, a
-// flood has outrun it, and the call that goes is the oldest of the connection that has most.
+// displaceOne ends a pending call of the class that has most. It weighs each call's age by how many its
+// connection has: beside a flood any move soon is the oldest, and beside silent callers a proxy has most.
 func (c *Controller) displaceOne() {
 	calls := &c.pending[publicCalls]
 	if c.pending[tokenCalls].Len() > calls.Len() {
 		calls = &c.pending[tokenCalls]
 	}
 	displaced := calls.Front().Value.(*Call)
-	isNew := time.Duration(displaced.deadline.Load())-c.now() > RequestTimeout-patience
-	for next := calls.Front(); isNew && next != nil && displaced.conn.pending <= calls.Len()/2; next = next.Next() {
-		if call := next.Value.(*Call); call.conn.pending > displaced.conn.pending {
+	weight := func(call *Call) time.Duration {
+		return (c.now() + sweepInterval - call.began) * time.Duration(call.conn.pending)
+	}
+	for next := calls.Front(); next != nil && displaced.conn.pending <= calls.Len()/2; next = next.Next() {
+		if call := next.Value.(*Call); weight(call) > weight(displaced) {
 			displaced = call
 		}
 	}

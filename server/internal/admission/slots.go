@@ -39,11 +39,8 @@ type Cost struct {
 // Do must not be called from work, or under a lock that any work takes. Under a lock that
 // other calls wait for, it must keep nothing.
 func Do(ctx context.Context, cost Cost, work func() error) error {
-	if cost.Temporary+cost.Kept+cost.Spare <= SmallBytes {
-		return work()
-	}
 	call, ok := ctx.Value(callKey{}).(*Call)
-	if !ok {
+	if !ok || cost.Temporary+cost.Kept+cost.Spare <= SmallBytes {
 		return work()
 	}
 	w := &waiter{want: amounts{workBytes: cost.Temporary + cost.Spare, slots: 1}, size: cost.Temporary + cost.Kept}

@@ -43,7 +43,7 @@ func (m *Manager) Watch(ctx context.Context, id ID, from *int32) (*Cursor, error
 		return nil, fmt.Errorf("%w: from_version is %d, and the latest is %d", gamelog.ErrFutureVersion, first.version, g.latest.Version)
 	}
 	if g.feed == nil {
-		g.feed = &feed{}
+		g.feed = &feed{batches: map[batchKey]*Batch{}}
 	}
 	g.feed.watchers++
 	m.cache.addWatchers(g, +1)

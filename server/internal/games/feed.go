@@ -26,9 +26,6 @@ type feed struct {
 
 // add keeps a batch, unless it is nil, and drops the oldest others to stay within feedBytes.
 func (f *feed) add(key batchKey, batch *Batch) {
-	if f.batches == nil {
-		f.batches = map[batchKey]*Batch{}
-	}
 	if batch == nil || f.batches[key] != nil {
 		return
 	}
@@ -43,7 +40,7 @@ func (f *feed) add(key batchKey, batch *Batch) {
 	}
 }
 
-func (f *feed) clear() { f.batches, f.order, f.bytes = nil, nil, 0 }
+func (f *feed) clear() { f.batches, f.order, f.bytes = map[batchKey]*Batch{}, nil, 0 }
 
 func (f *feed) wakeAll() {
 	if f.wake != nil {

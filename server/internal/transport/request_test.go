@@ -116,7 +116,7 @@ func TestAMalformedRequestBlamesTheCaller(t *testing.T) {
 
 func TestOneConnectionCarriesEveryStream(t *testing.T) {
 	const streams = 3000
-	c := servertest.Connect(t, servertest.ServeInMemory(t, func(c *servertest.Config) { c.MaxStreams = streams }))
+	c := servertest.Connect(t, servertest.ServeInMemory(t, func(c *servertest.Config) { c.MaxStreams = 2 * streams }))
 	request := &pb.WatchRequest{GameId: c.NewLayout("EM").GameId}
 	errs := make(chan error)
 	for range streams {
