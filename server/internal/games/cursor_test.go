@@ -37,7 +37,7 @@ func TestACursorFromAnyVersionSeesWhatALiveOneSaw(t *testing.T) {
 			version := int(live.play(id, request).Update.Progress.GetVersion())
 			seen = append(seen, live.read(cursor, version+1-len(seen))...)
 			if i%8 == 7 {
-				snapshots[version] = string(snapshotText(live.get(id)))
+				snapshots[version] = snapshotText(live.get(id))
 			}
 		}
 
