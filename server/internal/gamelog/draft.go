@@ -30,16 +30,16 @@ func (d *Draft) Position() *Position { return d.position }
 
 // TimeOut ends a game whose clock is running. Its record is the same whoever makes it,
 // and whenever.
-func (p *Position) TimeOut(events *EventBuffer) (*Draft, error) {
+func (p *Position) TimeOut(events *EventBuffer) (Draft, error) {
 	return p.Replay(Record{Time: p.Status().Deadline, Nonce: p.setup.Nonce, TimeOut: true}, events)
 }
 
 // Replay makes the moves of a stored record, and fails if they do not fit the position.
-func (p *Position) Replay(record Record, events *EventBuffer) (*Draft, error) {
+func (p *Position) Replay(record Record, events *EventBuffer) (Draft, error) {
 	if record.Mines != nil {
 		game, err := p.setup.newGame(p.game.Bitmaps(), record.Mines)
 		if err != nil {
-			return nil, err
+			return Draft{}, err
 		}
 		p.game = game
 	}
@@ -48,14 +48,14 @@ func (p *Position) Replay(record Record, events *EventBuffer) (*Draft, error) {
 		moves = append(moves, timeOut)
 	}
 	if len(moves) == 0 {
-		return nil, fmt.Errorf("the record after version %d has no move", p.version)
+		return Draft{}, fmt.Errorf("the record after version %d has no move", p.version)
 	}
-	d := &Draft{position: p, record: record, steps: make([]step, 0, len(moves)), events: events}
+	d := Draft{position: p, record: record, steps: make([]step, 0, len(moves)), events: events}
 	for _, move := range moves {
 		hiddenBefore := p.game.SafeCellsLeft()
 		change, _ := p.play(move, record.Time)
 		if change.Outcome != engine.Applied {
-			return nil, fmt.Errorf("the move after version %d does not apply", p.version)
+			return Draft{}, fmt.Errorf("the move after version %d does not apply", p.version)
 		}
 		d.addStep(move, change, hiddenBefore)
 	}

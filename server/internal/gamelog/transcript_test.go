@@ -87,7 +87,7 @@ func (g *table) reload() *table {
 		if err != nil {
 			g.t.Fatal(err)
 		}
-		loaded.store(draft)
+		loaded.store(&draft)
 	}
 	return loaded
 }
@@ -122,7 +122,7 @@ func (g *table) do(words []string, at time.Time) string {
 		if err != nil {
 			return err.Error()
 		}
-		g.store(draft)
+		g.store(&draft)
 		return fmt.Sprintf("%v after %v", g.position.game.State(), g.position.summary().Duration.AsDuration())
 	}
 	reply, err := g.play(parseRequest(words), at)

@@ -113,7 +113,7 @@ func (l *loader) apply(page []store.Entry, header gamelog.Header, readAt time.Ti
 		if err != nil {
 			return corrupt(err)
 		}
-		log = log.Append(draft)
+		log = log.Append(&draft)
 	}
 
 	l.done = !store.PageIsFull(page)

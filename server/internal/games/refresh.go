@@ -48,7 +48,7 @@ func (m *Manager) upToDate(ctx context.Context, g *game, since time.Time) (state
 		if err != nil {
 			return state{}, at, err
 		}
-		s, err = m.commit(g, s, draft, events)
+		s, err = m.commit(g, s, &draft, events)
 		if !errors.Is(err, store.ErrConflict) {
 			return s, at, err
 		}

@@ -32,7 +32,7 @@ func logOf(tb testing.TB, layout []string, moves []engine.Move, player func(int)
 	for k := range moves {
 		draft, err := position.Replay(gamelog.Record{Player: player(k), Moves: moves[k : k+1]}, &gamelog.EventBuffer{})
 		must(tb, err)
-		log = log.Append(draft)
+		log = log.Append(&draft)
 	}
 	return &log
 }
