@@ -98,14 +98,16 @@ func TestAFullDiskRecoversWhenGamesAreDeleted(t *testing.T) {
 	const games = 400
 	s, disk := openOnQuotaDisk(t, math.MaxUint64)
 	addGames(t, s, 0, games, 0, 100_000)
-	disk.leaveFree(65 << 20)
-	check(t, s.Ping(t.Context()), store.ErrUnavailable)
+	eventually(t, "the disk stays full", func() bool { // a compaction that ends gives space back
+		disk.leaveFree(65 << 20)
+		return errors.Is(s.Ping(t.Context()), store.ErrUnavailable)
+	})
 	deleteGames(t, s, games-1)
 	eventually(t, "the store takes moves", func() bool { return add(s, games-1, 1, 10) == nil })
 	// A compaction under way can take the free space below the limit once more.
 	eventually(t, "the store is healthy", func() bool { return s.Ping(t.Context()) == nil })
 	wantGames(t, s, games, map[int]int{0: games - 1, 2: 1})
-	const logs = 4 * 9 << 20
+	const logs = 4 * 3 << 20
 	eventually(t, "little but the logs takes space", func() bool { return disk.used() < logs+1<<20 })
 }
 
